@@ -1,0 +1,32 @@
+//! The schema and plan engine. It knows nothing of gRPC, wasmtime or files, and reaches guests through [`Guest`].
+//!
+//! A [`Provider`] is assembled from guests and modifiers. Each client gets a [`Connection`] to it, with one method
+//! for each RPC.
+
+mod call;
+mod client_rules;
+mod compare;
+mod connection;
+mod guest;
+mod lifecycle;
+mod modifiers;
+mod plan;
+mod provider;
+mod rules;
+mod run;
+mod schema;
+
+pub use call::{Call, Deferral, Event, Private, Sink, Source};
+pub use connection::{Answer, Caller, Capabilities, Connection, Stored};
+pub use guest::*;
+pub use lifecycle::{FunctionError, Lease, MovedFrom};
+pub use modifiers::{Attachment, rule::*};
+pub use plan::{Plan, PlanRequest};
+pub use provider::{Entry, Member, Provider};
+pub use rules::describe;
+pub use schema::{Entity, Origin, Problem, RawState};
+
+/// A panic in one call must not poison the others.
+fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+}

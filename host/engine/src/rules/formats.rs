@@ -1,0 +1,95 @@
+//! Kinds of string that have several spellings.
+
+use serde_json::value::RawValue;
+use std::{collections::BTreeMap, net::IpAddr};
+use tfwasm_wit::{Number, duration, schema::Format};
+
+/// How deep JSON text may nest. Each level reads its text again.
+const JSON_DEPTH: usize = 128;
+
+/// The one spelling that all equivalent texts share. None if `text` is not of the format.
+pub(crate) fn canonical(format: Format, text: &str) -> Option<String> {
+    match format {
+        Format::Json => json(serde_json::from_str(text).ok()?, 0),
+        Format::CaseInsensitive => Some(fold_case(text)),
+        Format::Rfc3339 => instant(text),
+        Format::Duration => duration::nanoseconds(text).map(|length| length.to_string()),
+        Format::IpAddress => address(text, |_| true),
+        Format::Ipv4Address => address(text, IpAddr::is_ipv4),
+        Format::Ipv6Address => address(text, IpAddr::is_ipv6),
+        Format::IpPrefix => prefix(text, |_| true),
+        Format::Ipv4Prefix => prefix(text, IpAddr::is_ipv4),
+        Format::Ipv6Prefix => prefix(text, IpAddr::is_ipv6),
+        Format::MacAddress => mac_address(text),
+        Format::HostName => host_name(text),
+    }
+}
+
+pub(crate) fn fold_case(text: &str) -> String {
+    text.to_uppercase().to_lowercase()
+}
+
+/// Works on raw text so that numbers compare by value, with every digit.
+fn json(raw: &RawValue, depth: usize) -> Option<String> {
+    let text = raw.get();
+    let inner = |raw| json(raw, depth + 1);
+    Some(match text.as_bytes().first().filter(|_| depth <= JSON_DEPTH)? {
+        b'{' => {
+            let entries: BTreeMap<String, &RawValue> = serde_json::from_str(text).ok()?;
+            let entries = entries.into_iter().map(|(key, value)| Some(format!("{key:?}:{},", inner(value)?)));
+            format!("{{{}}}", entries.collect::<Option<String>>()?)
+        }
+        b'[' => {
+            let elements: Vec<&RawValue> = serde_json::from_str(text).ok()?;
+            format!("[{}]", elements.into_iter().map(inner).collect::<Option<Vec<_>>>()?.join(","))
+        }
+        b'"' => format!("{:?}", serde_json::from_str::<String>(text).ok()?),
+        _ => text.parse::<Number>().map_or_else(|_| text.into(), |number| number.to_string()),
+    })
+}
+
+/// The parser also takes other forms of ISO 8601, which the shape rules out.
+fn instant(text: &str) -> Option<String> {
+    let shape = text.to_ascii_uppercase().replace(|c: char| c.is_ascii_digit(), "0");
+    let rest = shape.strip_prefix("0000-00-00T00:00:00")?;
+    let offset = rest.strip_prefix(".0").map_or(rest, |fraction| fraction.trim_start_matches('0'));
+    ["Z", "+00:00", "-00:00"].contains(&offset).then_some(())?;
+    // Counted from civil time, since a timestamp cannot hold the end of the year 9999, which APIs use for "never".
+    let pieces = jiff::fmt::temporal::Pieces::parse(text).ok()?;
+    let since_epoch = pieces.date().to_datetime(pieces.time()?).duration_since(jiff::civil::date(1970, 1, 1).into());
+    Some((since_epoch.as_nanos() - i128::from(pieces.to_numeric_offset()?.seconds()) * 1_000_000_000).to_string())
+}
+
+fn address(text: &str, family: fn(&IpAddr) -> bool) -> Option<String> {
+    text.parse().ok().filter(family).map(|address| address.to_string())
+}
+
+/// Host bits count: `10.0.0.1/8` is not `10.0.0.0/8`.
+fn prefix(text: &str, family: fn(&IpAddr) -> bool) -> Option<String> {
+    let (network, length) = text.split_once('/')?;
+    let longest = if network.contains(':') { 128 } else { 32 };
+    length.parse::<u8>().ok().filter(|parsed| *parsed <= longest && parsed.to_string() == length)?;
+    Some(format!("{}/{length}", address(network, family)?))
+}
+
+/// Six, eight or twenty bytes, in pairs with colons or hyphens, or in fours with dots.
+fn mac_address(text: &str) -> Option<String> {
+    let (separator, width) =
+        [(':', 2), ('-', 2), ('.', 4)].into_iter().find(|(separator, _)| text.contains(*separator))?;
+    let well_formed =
+        text.split(separator).all(|group| group.len() == width && group.bytes().all(|b| b.is_ascii_hexdigit()));
+    let digits = text.replace(separator, "").to_ascii_lowercase();
+    (well_formed && [12, 16, 40].contains(&digits.len())).then_some(digits)
+}
+
+/// Underscores and a leading `*` are allowed, as DNS records have them.
+fn host_name(text: &str) -> Option<String> {
+    let name = text.strip_suffix('.').unwrap_or(text);
+    let is_label = |label: &str| {
+        (1..=63).contains(&label.len())
+            && !label.starts_with('-')
+            && !label.ends_with('-')
+            && label.chars().all(|c| c.is_alphanumeric() || c == '-' || c == '_')
+    };
+    (name.len() <= 253 && name.strip_prefix("*.").unwrap_or(name).split('.').all(is_label)).then(|| name.to_lowercase())
+}

@@ -1,0 +1,10 @@
+//! The rules that a schema declares on configuration, run in the host.
+
+mod defaults;
+pub mod describe;
+pub(crate) mod formats;
+mod relations;
+mod validate;
+mod values;
+
+pub(crate) use values::{passes, regex};

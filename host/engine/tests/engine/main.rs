@@ -1,0 +1,9 @@
+//! The engine against a guest that is a closure. Schemas and values are JSON, in which `"?"` is an unknown.
+
+mod applying;
+mod checking;
+mod client;
+mod planning;
+mod properties;
+mod support;
+mod validating;

@@ -1,0 +1,199 @@
+use async_trait::async_trait;
+use futures_util::FutureExt;
+use serde_json::{Value as Json, json};
+use std::sync::{Arc, Mutex};
+use tfwasm_engine::*;
+use tfwasm_wit::{
+    Diagnostic, Type, Value,
+    codec::msgpack,
+    schema::{Definition, Kind},
+};
+
+type Behaviour = dyn Fn(&Call, Request) -> Result<Reply, Failure> + Send + Sync;
+
+#[derive(Clone)]
+struct Fake {
+    behaviour: Arc<Behaviour>,
+    calls: Arc<Mutex<Vec<String>>>,
+}
+
+impl Guest for Fake {
+    fn bind(&self, _: &Value, _: Access) -> Result<Arc<dyn Binding>, Diagnostic> {
+        Ok(Arc::new(self.clone()))
+    }
+
+    fn env(&self, name: &str) -> Result<Option<String>, Diagnostic> {
+        Ok(name.strip_prefix("SET_TO_").map(Into::into))
+    }
+}
+
+#[async_trait]
+impl Binding for Fake {
+    async fn instantiate(&self, call: Arc<Call>) -> Result<Box<dyn Instance>, Diagnostic> {
+        Ok(Box::new(Running(self.clone(), call)))
+    }
+
+    fn stop(&self) {}
+}
+
+struct Running(Fake, Arc<Call>);
+
+#[async_trait]
+impl Instance for Running {
+    async fn call(&mut self, request: Request<'_>) -> Result<Reply, Failure> {
+        let name = format!("{request:?}").chars().take_while(char::is_ascii_alphabetic).collect();
+        self.0.calls.lock().unwrap().push(name);
+        (self.0.behaviour)(&self.1, request)
+    }
+}
+
+/// A configured provider of one definition.
+pub struct Bench {
+    pub connection: Connection,
+    pub entity: Arc<Entity>,
+    calls: Arc<Mutex<Vec<String>>>,
+}
+
+/// A resource that can be read, updated and deleted.
+pub fn resource(attributes: Json) -> Json {
+    json!({"name": "thing", "schema": {"type": {"object": attributes}}, "operations": ["read", "update", "delete"]})
+}
+
+/// A nested attribute: `single`, `list`, `set` or `map`.
+pub fn nested(nesting: &str, attributes: Json) -> Json {
+    let object = json!({"object": attributes});
+    json!({"syntax": "nested", "type": if nesting == "single" { object } else { json!({nesting: {"type": object}}) }})
+}
+
+/// `base` with the fields of `more`.
+pub fn with(mut base: Json, more: Json) -> Json {
+    base.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
+    base
+}
+
+pub fn reply(value: &Value) -> Result<Reply, Failure> {
+    Ok(Reply::Bytes(msgpack::encode(value)))
+}
+
+pub fn typed(json: &Json, ty: &Type) -> Value {
+    fn with_unknowns(value: &Value) -> Value {
+        if value.as_str() == Some("?") { Value::UNKNOWN } else { value.with_parts(value.parts().map(with_unknowns)) }
+    }
+    with_unknowns(&json.into()).convert(ty).unwrap()
+}
+
+pub fn provider(
+    definition: Definition,
+    behaviour: impl Fn(&Call, Request) -> Result<Reply, Failure> + Send + Sync + 'static,
+) -> (Provider, Arc<Mutex<Vec<String>>>) {
+    let fake = Fake { behaviour: Arc::new(behaviour), calls: Arc::default() };
+    let (kind, name, calls) = (definition.kind, definition.name.clone(), fake.calls.clone());
+    let entries = vec![Entry { kind, name, load: Box::new(move || Ok(definition.clone())) }];
+    (
+        Provider::new(vec![Member { name: "fake".into(), guest: Arc::new(fake), entries, secrets: vec![] }], vec![]),
+        calls,
+    )
+}
+
+/// Nothing in a fake guest waits.
+pub fn now<T>(future: impl Future<Output = T>) -> T {
+    future.now_or_never().unwrap()
+}
+
+impl Bench {
+    /// For a definition whose guest must never be entered.
+    pub fn new(definition: Json) -> Self {
+        Self::with_guest(definition, |_, request| panic!("the guest was called: {request:?}"))
+    }
+
+    pub fn with_guest(
+        definition: Json,
+        guest: impl Fn(&Call, Request) -> Result<Reply, Failure> + Send + Sync + 'static,
+    ) -> Self {
+        Self::of(serde_json::from_value(definition).unwrap(), guest)
+    }
+
+    pub fn of(
+        definition: Definition,
+        guest: impl Fn(&Call, Request) -> Result<Reply, Failure> + Send + Sync + 'static,
+    ) -> Self {
+        let (kind, name) = (definition.kind, definition.name.clone());
+        let (provider, calls) = provider(definition, guest);
+        assert_eq!(provider.check(), []);
+        let connection = provider.connect();
+        if kind != Kind::Provider {
+            assert_eq!(now(connection.configure("1.15.5", Value::Null, Capabilities::default())), []);
+        }
+        Self { entity: provider.entity(kind, &name).unwrap(), connection, calls }
+    }
+
+    pub fn value(&self, json: Json) -> Value {
+        typed(&json, &self.entity.schema.ty())
+    }
+
+    /// The guest calls since this was last asked.
+    pub fn calls(&self) -> Vec<String> {
+        std::mem::take(&mut self.calls.lock().unwrap())
+    }
+
+    /// Each diagnostic's detail, in order.
+    pub fn validate(&self, config: Json) -> Vec<String> {
+        let capabilities = Capabilities { write_only: true, ..Capabilities::default() };
+        let diagnostics = now(self.connection.validate(&self.entity, &self.value(config), capabilities));
+        diagnostics.into_iter().map(|diagnostic| diagnostic.detail).collect()
+    }
+
+    pub fn stored(&self, state: Json) -> Stored {
+        Stored { state: self.value(state), ..Stored::default() }
+    }
+
+    pub fn try_plan(&self, prior: &Stored, config: &Value, saved: &Private) -> Answer<Plan> {
+        let request = PlanRequest {
+            prior: prior.clone(),
+            config: config.clone(),
+            saved: saved.clone(),
+            caller: Caller::default(),
+        };
+        now(self.connection.plan(&self.entity, request))
+    }
+
+    pub fn plan_from(&self, prior: &Stored, config: Json) -> Plan {
+        succeeded(self.try_plan(prior, &self.value(config), &Private::default()))
+    }
+
+    /// Checks the planned state, and the paths that force replacement.
+    #[track_caller]
+    pub fn expect_plan(&self, prior: Json, config: Json, planned: Json, replace: &[&str]) -> Plan {
+        let plan = self.plan_from(&self.stored(prior), config);
+        assert_eq!(plan.planned.state.to_string(), self.value(planned).to_string());
+        assert_eq!(plan.replace.iter().map(ToString::to_string).collect::<Vec<_>>(), replace);
+        plan
+    }
+
+    pub fn try_apply(&self, prior: &Value, plan: &Plan, config: &Value) -> Answer<Stored> {
+        now(self.connection.apply(&self.entity, prior.clone(), plan.planned.clone(), config, &Caller::default()))
+    }
+
+    /// Plans and applies.
+    pub fn change(&self, prior: &Stored, config: Json) -> Answer<Stored> {
+        self.try_apply(&prior.state, &self.plan_from(prior, config.clone()), &self.value(config))
+    }
+
+    pub fn read(&self, current: &Stored) -> Stored {
+        succeeded(now(self.connection.read(&self.entity, current.clone(), &Caller::default())))
+    }
+}
+
+#[track_caller]
+pub fn succeeded<T>(answer: Answer<T>) -> T {
+    assert_eq!(answer.diagnostics, []);
+    answer.value
+}
+
+/// The one error of an answer, as text.
+#[track_caller]
+pub fn error<T>(answer: &Answer<T>) -> String {
+    let [only] = answer.diagnostics.as_slice() else { panic!("expected one error: {:#?}", answer.diagnostics) };
+    assert!(only.is_error());
+    only.to_string()
+}
