@@ -1,0 +1,72 @@
+//! Providers in a process of our own, which clients find through `TF_REATTACH_PROVIDERS`.
+
+use crate::{
+    rpc::Session,
+    server,
+    socket::{Listener, Socket},
+};
+use anyhow::{Result, ensure};
+use serde_json::{Map, Value as Json, json};
+use tfwasm_engine::Provider;
+use tokio::task::JoinSet;
+use tokio_util::sync::CancellationToken;
+
+/// Serves on the current tokio runtime. Dropping it ends every connection and removes the sockets.
+#[derive(Default)]
+pub struct Reattach {
+    addresses: Map<String, Json>,
+    sockets: Vec<Socket>,
+    listeners: JoinSet<()>,
+    stop: CancellationToken,
+}
+
+impl Reattach {
+    pub const VARIABLE: &str = "TF_REATTACH_PROVIDERS";
+
+    /// Starts to serve the provider at `address`, such as `example.com/demo/load`.
+    ///
+    /// A client opens a connection where it would have started a process, for each phase and each alias. Each gets
+    /// a configuration of its own, of whichever provider `current` gives at that moment.
+    pub fn add(&mut self, address: &str, current: impl Fn() -> Provider + Send + 'static) -> Result<()> {
+        ensure!(!self.addresses.contains_key(address), "two providers have the address {address}");
+        let (socket, listener) = Socket::bind()?;
+        // Without `Test`, a client would try to end this process.
+        let entry = json!({
+            "Protocol": "grpc",
+            "ProtocolVersion": 6,
+            "Pid": std::process::id(),
+            "Test": true,
+            "Addr": { "Network": "unix", "String": socket.path },
+        });
+        self.addresses.insert(address.into(), entry);
+        self.sockets.push(socket);
+        self.listeners.spawn(listen(listener, current, self.stop.clone()));
+        Ok(())
+    }
+
+    /// The value for [`Self::VARIABLE`].
+    pub fn variable(&self) -> String {
+        json!(self.addresses).to_string()
+    }
+
+    /// Stops as StopProvider would, and waits for the calls in flight, so that clients can save what they created.
+    pub async fn finish(mut self) {
+        self.stop.cancel();
+        while self.listeners.join_next().await.is_some() {}
+    }
+}
+
+async fn listen(listener: Listener, current: impl Fn() -> Provider, stop: CancellationToken) {
+    let mut connections = JoinSet::new();
+    loop {
+        tokio::select! {
+            stream = listener.accept() => {
+                let (session, stop) = (Session::new(Ok(&current())), stop.clone());
+                connections.spawn(async move { server::serve(stream, session, &stop).await });
+            }
+            Some(_) = connections.join_next() => {}
+            () = stop.cancelled() => break,
+        }
+    }
+    while connections.join_next().await.is_some() {}
+}

@@ -1,0 +1,109 @@
+//! Takes each call to its adapter, which decodes it, asks the engine, and encodes the answer.
+//!
+//! An adapter fills in its response as it goes. If it fails or panics, what it has filled in is sent with the error,
+//! so the first thing it does is to put there whatever the client must not lose.
+
+mod convert;
+mod provider;
+mod report;
+mod resources;
+mod session;
+mod stateless;
+mod stores;
+
+pub use session::Session;
+
+use crate::{
+    framing::{self, Inbox},
+    schema, wire,
+};
+use futures_util::FutureExt;
+use http::{Request, Response};
+use hyper::body::Incoming;
+use report::Report;
+use std::sync::Arc;
+use tfwasm_wit::{Diagnostic, schema::Kind};
+use tonic::{Status, body::Body};
+
+/// The diagnostics of a call that reached the engine, or the reason why it did not.
+type Handled = Result<Vec<Diagnostic>, Diagnostic>;
+
+pub async fn route(session: Arc<Session>, request: Request<Incoming>) -> Response<Body> {
+    let (head, body) = request.into_parts();
+    let (path, inbox) = (head.uri.path(), Inbox::new(body));
+    log::trace!("serving {path}");
+
+    macro_rules! answer {
+        (|$response:ident| $work:expr) => {{
+            let mut $response = Default::default();
+            let diagnostics = session.guard(async { $work }.boxed()).await;
+            framing::single(Report::encode_with($response, diagnostics))
+        }};
+    }
+    macro_rules! unary {
+        ($adapter:path $(, $argument:expr)?) => {
+            answer!(|response| $adapter(&session, $($argument,)? inbox.only().await?, &mut response).await)
+        };
+    }
+    macro_rules! streamed {
+        ($adapter:path, $event:ty) => {
+            framing::streamed(|outbox| {
+                Box::pin(async move {
+                    let work = async { $adapter(&session, inbox.only().await?, outbox).await };
+                    <$event>::default().encode_with(session.guard(work.boxed()).await)
+                })
+            })
+        };
+    }
+
+    match path.strip_prefix("/tfplugin6.Provider/").unwrap_or(path) {
+        "GetMetadata" => unary!(provider::describe, schema::metadata),
+        "GetProviderSchema" => unary!(provider::describe, schema::provider),
+        "GetResourceIdentitySchemas" => unary!(provider::describe, schema::identities),
+        "GetFunctions" => unary!(provider::describe, schema::functions),
+        "ValidateProviderConfig" => unary!(provider::validate_block),
+        "ConfigureProvider" => unary!(provider::configure),
+        "StopProvider" => unary!(provider::stop),
+
+        "ValidateResourceConfig" => unary!(provider::validate, Kind::Resource),
+        "ValidateDataResourceConfig" => unary!(provider::validate, Kind::DataSource),
+        "ValidateEphemeralResourceConfig" => unary!(provider::validate, Kind::Ephemeral),
+        "ValidateActionConfig" => unary!(provider::validate, Kind::Action),
+        "ValidateStateStoreConfig" => unary!(provider::validate, Kind::StateStore),
+        "ValidateListResourceConfig" => unary!(provider::validate_list),
+
+        "ReadResource" => unary!(resources::read),
+        "PlanResourceChange" => unary!(resources::plan),
+        "ApplyResourceChange" => unary!(resources::apply),
+        "UpgradeResourceState" => unary!(resources::upgrade),
+        "UpgradeResourceIdentity" => unary!(resources::upgrade_identity),
+        "ImportResourceState" => unary!(resources::import),
+        "MoveResourceState" => unary!(resources::move_state),
+        "GenerateResourceConfig" => unary!(resources::generate_config),
+
+        "ReadDataSource" => unary!(stateless::read_data),
+        "OpenEphemeralResource" => unary!(stateless::open),
+        "RenewEphemeralResource" => unary!(stateless::renew),
+        "CloseEphemeralResource" => unary!(stateless::close),
+        "CallFunction" => unary!(stateless::call_function),
+        "ListResource" => streamed!(stateless::list, wire::ListEvent),
+        "PlanAction" => unary!(stateless::plan_action),
+        "InvokeAction" => streamed!(stateless::invoke, wire::ActionEvent),
+
+        "ConfigureStateStore" => unary!(stores::configure),
+        "GetStates" => unary!(stores::states),
+        "ReadStateBytes" => streamed!(stores::read, wire::ReadChunk),
+        "WriteStateBytes" => answer!(|response| stores::write(&session, inbox, &mut response).await),
+        "DeleteState" => unary!(stores::delete),
+        "LockState" => unary!(stores::lock),
+        "UnlockState" => unary!(stores::unlock),
+
+        "/plugin.GRPCController/Shutdown" => {
+            _ = inbox.only::<wire::Empty>().await;
+            session.shutdown.notify_one();
+            framing::single(Vec::new())
+        }
+        // Among these are the plugin library's broker and stdio streams, which a client does without.
+        _ => Status::unimplemented("").into_http(),
+    }
+}

@@ -1,0 +1,51 @@
+//! Where each response keeps its diagnostics.
+
+use super::convert;
+use crate::wire::*;
+use prost::Message;
+
+type Diagnostics = Vec<tfwasm_wit::Diagnostic>;
+
+pub trait Report: Message + Sized {
+    fn report(&mut self, diagnostics: Diagnostics);
+
+    fn encode_with(mut self, diagnostics: Diagnostics) -> Vec<u8> {
+        self.report(diagnostics);
+        self.encode_to_vec()
+    }
+}
+
+macro_rules! in_a_field {
+    ($($response:ty),*) => {$(
+        impl Report for $response {
+            fn report(&mut self, diagnostics: Diagnostics) {
+                self.diagnostics = convert::diagnostics(diagnostics);
+            }
+        }
+    )*};
+}
+
+in_a_field!(Outcome, Metadata, ProviderSchema, IdentitySchemas, Functions, ValidateProviderResponse);
+in_a_field!(ReadResponse, PlanResponse, ApplyResponse, ValueResponse, IdentityResponse, ImportResponse, MoveResponse);
+in_a_field!(DataResponse, OpenResponse, RenewResponse, ListEvent, PlanActionResponse);
+in_a_field!(ConfigureStoreResponse, States, ReadChunk, LockResponse);
+
+impl Report for ActionEvent {
+    fn report(&mut self, diagnostics: Diagnostics) {
+        self.event = Some(action_event::Event::Completed(Outcome { diagnostics: convert::diagnostics(diagnostics) }));
+    }
+}
+
+impl Report for FunctionResponse {
+    fn report(&mut self, diagnostics: Diagnostics) {
+        if let Some(error) = diagnostics.first() {
+            self.error = Some(FunctionError { text: error.to_string(), function_argument: None });
+        }
+    }
+}
+
+impl Report for StopResponse {
+    fn report(&mut self, diagnostics: Diagnostics) {
+        self.error = diagnostics.iter().map(ToString::to_string).collect();
+    }
+}

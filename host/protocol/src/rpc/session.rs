@@ -1,0 +1,76 @@
+use super::{Handled, convert};
+use crate::wire;
+use futures_util::{FutureExt, future::BoxFuture};
+use std::{collections::HashMap, ops::Deref, panic::AssertUnwindSafe, sync::Arc};
+use tfwasm_engine::{Caller, Connection, Entity, Provider};
+use tfwasm_wit::{Diagnostic, Value, schema::Kind};
+use tokio::sync::{Mutex, Notify};
+
+/// The engine's connection, and what else lasts as long as the client's does.
+pub struct Session {
+    connection: Connection,
+    /// Why the provider could not be loaded. Only a diagnostic can tell the user.
+    failure: Option<Diagnostic>,
+    /// What was agreed for each state store.
+    pub(super) chunk_sizes: Mutex<HashMap<String, usize>>,
+    pub shutdown: Notify,
+}
+
+impl Session {
+    pub fn new(provider: Result<&Provider, &String>) -> Self {
+        Self {
+            connection: provider.map_or_else(|_| Provider::new(Vec::new(), Vec::new()).connect(), Provider::connect),
+            failure: provider.err().map(|why| Diagnostic::error("Cannot start the provider", why)),
+            chunk_sizes: Mutex::default(),
+            shutdown: Notify::new(),
+        }
+    }
+
+    /// Runs an adapter, so that every way in which it can fail ends as a diagnostic.
+    pub(super) async fn guard(&self, adapter: BoxFuture<'_, Handled>) -> Vec<Diagnostic> {
+        if let Some(failure) = &self.failure {
+            return vec![failure.clone()];
+        }
+        let handled = AssertUnwindSafe(adapter).catch_unwind().await.unwrap_or_else(|panic| {
+            let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref().copied());
+            let detail = format!(
+                "The host panicked: {}. This is a fault in tfwasm; please report it. Other operations go on.",
+                message.unwrap_or("no message")
+            );
+            Err(Diagnostic::error("Internal error", detail))
+        });
+        handled.unwrap_or_else(|error| vec![self.redact(error)])
+    }
+
+    /// The entity that a request names, and the value that it brings for it.
+    pub(super) fn decode(
+        &self,
+        kind: Kind,
+        name: &str,
+        value: &Option<wire::DynamicValue>,
+    ) -> Result<(Arc<Entity>, Value), Diagnostic> {
+        let entity = self.provider().entity(kind, name)?;
+        let value = entity.decode(convert::required(value)?)?;
+        Ok((entity, value))
+    }
+
+    pub(super) fn caller(
+        &self,
+        capabilities: Option<wire::ClientCapabilities>,
+        provider_meta: &Option<wire::DynamicValue>,
+    ) -> Result<Caller, Diagnostic> {
+        let provider_meta = match convert::optional(provider_meta)? {
+            [] => Value::Null,
+            bytes => self.provider().entity(Kind::ProviderMeta, "")?.decode(bytes)?,
+        };
+        Ok(Caller { capabilities: convert::capabilities(capabilities), provider_meta })
+    }
+}
+
+impl Deref for Session {
+    type Target = Connection;
+
+    fn deref(&self) -> &Connection {
+        &self.connection
+    }
+}
