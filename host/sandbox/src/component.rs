@@ -1,0 +1,164 @@
+use crate::{
+    Grants, Limits,
+    bindings::exports::tfwasm::plugin::{hooks, operations, plan_rule, state_stores},
+    instance::State,
+    modifier::Modifier,
+    provider::ProviderGuest,
+    runtime::{self, Runtime},
+};
+use anyhow::{Context, Result, anyhow, bail};
+use semver::{Version, VersionReq};
+use std::{path::PathBuf, sync::Arc};
+use tfwasm_engine::{Guest, PlanRule};
+use tfwasm_wit::INTERFACE_VERSION;
+use tokio::sync::OnceCell;
+use wasmtime::component::InstancePre;
+
+/// A provider guest or a modifier. Nothing is read or started until it is first used.
+#[derive(Clone)]
+pub struct Component(Arc<Source>);
+
+struct Source {
+    name: String,
+    wasm: PathBuf,
+    precompiled: PathBuf,
+    limits: Limits,
+    loaded: OnceCell<Result<Loaded, String>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum World {
+    Provider,
+    Modifier,
+}
+
+/// What a component says of itself, and what it really imports.
+#[derive(Clone, Debug)]
+pub struct Description {
+    pub world: World,
+    pub json: String,
+    pub imports: Vec<String>,
+}
+
+pub(crate) struct Loaded {
+    pub runtime: &'static Runtime,
+    pub linked: InstancePre<State>,
+    pub exports: Exports,
+}
+
+pub(crate) enum Exports {
+    Provider(Arc<ProviderExports>),
+    Modifier(plan_rule::GuestIndices),
+}
+
+pub(crate) struct ProviderExports {
+    pub operations: operations::GuestIndices,
+    pub stores: state_stores::GuestIndices,
+    pub hooks: hooks::GuestIndices,
+}
+
+impl Component {
+    /// `precompiled` is run as native code, so it must lie in the host's own package or the user's private cache.
+    /// If it is missing, damaged or made for another host, `wasm` is compiled instead.
+    pub fn new(
+        name: impl Into<String>,
+        wasm: impl Into<PathBuf>,
+        precompiled: impl Into<PathBuf>,
+        limits: Limits,
+    ) -> Self {
+        let (name, wasm, precompiled) = (name.into(), wasm.into(), precompiled.into());
+        Self(Arc::new(Source { name, wasm, precompiled, limits, loaded: OnceCell::new() }))
+    }
+
+    pub fn into_guest(self, grants: Grants) -> Arc<dyn Guest> {
+        Arc::new(ProviderGuest::new(self, grants))
+    }
+
+    pub fn into_modifier(self) -> Arc<dyn PlanRule> {
+        Arc::new(Modifier::new(self))
+    }
+
+    /// Runs the component's `describe`, with no access.
+    pub async fn describe(&self) -> Result<Description> {
+        let loaded = self.load().await.map_err(|error| anyhow!(error))?;
+        let (world, json) = match loaded.exports {
+            Exports::Provider(_) => {
+                (World::Provider, ProviderGuest::new(self.clone(), Grants::default()).describe().await)
+            }
+            Exports::Modifier(_) => (World::Modifier, Modifier::new(self.clone()).describe().await),
+        };
+        let signature = loaded.linked.component().component_type();
+        let imports = signature.imports(&loaded.runtime.engine).map(|(name, _)| name.into()).collect();
+        Ok(Description { world, json: json.map_err(|error| anyhow!(error))?, imports })
+    }
+
+    pub(crate) fn name(&self) -> &str {
+        &self.0.name
+    }
+
+    pub(crate) fn limits(&self) -> Limits {
+        self.0.limits
+    }
+
+    pub(crate) async fn load(&self) -> Result<&Loaded, String> {
+        let load =
+            || async { self.0.load().await.map_err(|error| format!("cannot load {:?}: {error:#}", self.name())) };
+        self.0.loaded.get_or_init(|| Box::pin(load())).await.as_ref().map_err(String::clone)
+    }
+}
+
+impl Source {
+    async fn load(&self) -> Result<Loaded> {
+        let runtime = Runtime::with_stack(self.limits.stack_mib.bytes())?;
+        let component = runtime::load(&runtime.engine, &self.wasm, &self.precompiled).await?;
+        let signature = component.component_type();
+        let world = world(signature.exports(&runtime.engine).map(|(name, _)| name))?;
+        let linked = runtime.linker.instantiate_pre(&component).map_err(anyhow::Error::from);
+        let linked = linked.context("it imports something that this host does not provide")?;
+        let exports = match world {
+            World::Provider => Exports::Provider(Arc::new(ProviderExports {
+                operations: operations::GuestIndices::new(&linked)?,
+                stores: state_stores::GuestIndices::new(&linked)?,
+                hooks: hooks::GuestIndices::new(&linked)?,
+            })),
+            World::Modifier => Exports::Modifier(plan_rule::GuestIndices::new(&linked)?),
+        };
+        Ok(Loaded { runtime, linked, exports })
+    }
+}
+
+/// Which world the exports belong to, if it is of a version that this host serves.
+fn world<'a>(mut exports: impl Iterator<Item = &'a str>) -> Result<World> {
+    let found = exports.find_map(|name| match name.strip_prefix("tfwasm:plugin/")?.split_once('@')? {
+        ("operations", version) => Some((World::Provider, version)),
+        ("plan-rule", version) => Some((World::Modifier, version)),
+        _ => None,
+    });
+    let (world, version) = found.context("it is neither a tfwasm provider nor a tfwasm modifier")?;
+    let (theirs, ours) = (Version::parse(version)?, Version::parse(INTERFACE_VERSION)?);
+    if VersionReq::parse(version)?.matches(&ours) {
+        return Ok(world);
+    }
+    let remedy =
+        if theirs > ours { "upgrade tfwasm" } else { "upgrade the component: rebuild it with the current SDK" };
+    bail!("it was built for version {theirs} of the tfwasm interface, and this host has {ours}; {remedy}")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn another_interface_version_says_which_side_to_upgrade() {
+        let judge = |name: &str| world([name].into_iter()).map_err(|error| error.to_string());
+        assert_eq!(judge(&format!("tfwasm:plugin/plan-rule@{INTERFACE_VERSION}")), Ok(World::Modifier));
+        for (name, remedy) in [
+            ("tfwasm:plugin/operations@0.1.99", "upgrade tfwasm"),
+            ("tfwasm:plugin/operations@9.0.0", "upgrade tfwasm"),
+            ("tfwasm:plugin/operations@0.0.1", "upgrade the component"),
+            ("wasi:cli/run@0.2.0", "neither a tfwasm provider nor"),
+        ] {
+            assert!(judge(name).unwrap_err().contains(remedy), "{name}");
+        }
+    }
+}

@@ -1,0 +1,28 @@
+//! Runs components in wasmtime, each with only the access it was given.
+//!
+//! A [`Component`] is loaded on first use. A tenant is that component under one provider configuration: its resolved
+//! [`Grants`], and what its instances share. An instance serves one RPC, within its [`Limits`].
+
+mod bindings;
+mod component;
+mod grants;
+mod http;
+mod instance;
+mod limits;
+mod modifier;
+mod provider;
+mod runtime;
+mod tenant;
+mod wasi;
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+pub use component::{Component, Description, World};
+pub use grants::Grants;
+pub use limits::Limits;
+pub use runtime::{COMPONENT_BYTES, compiler_version, is_precompiled_from, precompile, read_component};
+
+/// What the mutexes here guard stays valid after a panic.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

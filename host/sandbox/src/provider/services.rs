@@ -1,0 +1,77 @@
+//! The WIT interface `services`.
+
+use crate::{
+    bindings::tfwasm::plugin::services::{Host, Interruption, Tls},
+    http,
+    instance::State,
+    tenant::Tenant,
+};
+use std::time::{Duration, Instant};
+use wasmtime::{Result, ensure};
+
+type Waited = Result<Result<(), Interruption>>;
+
+impl State {
+    /// A modifier could import this interface too, and must not find a clock or a memory in it.
+    fn tenant(&self) -> Result<&Tenant> {
+        self.call().map(|_| &*self.scope.tenant)
+    }
+
+    async fn pause(&mut self, duration: Duration) -> Waited {
+        self.tenant()?;
+        let pause = async {
+            if !duration.is_zero() {
+                tokio::time::sleep(duration).await;
+            }
+        };
+        Ok(self.scope.stop.interrupt(pause).await.ok_or(Interruption::Stopped))
+    }
+}
+
+impl Host for State {
+    fn stopping(&mut self) -> Result<bool> {
+        Ok(self.scope.stop.is_requested())
+    }
+
+    async fn sleep(&mut self, milliseconds: u64) -> Waited {
+        self.pause(Duration::from_millis(milliseconds)).await
+    }
+
+    async fn lock(&mut self, name: String) -> Waited {
+        ensure!(!self.locks.contains_key(&name), "it asked for the lock {name:?}, which it already holds");
+        let lock = self.tenant()?.locks.named(&name)?;
+        let held = self.scope.stop.interrupt(lock.lock_owned()).await;
+        Ok(held.map(|held| drop(self.locks.insert(name, held))).ok_or(Interruption::Stopped))
+    }
+
+    fn unlock(&mut self, name: String) -> Result<()> {
+        self.locks.remove(&name);
+        Ok(())
+    }
+
+    fn cached(&mut self, key: String) -> Result<Option<Vec<u8>>> {
+        Ok(self.tenant()?.cache.get(&key, Instant::now()))
+    }
+
+    fn cache(&mut self, key: String, contents: Vec<u8>, milliseconds: u64) -> Result<()> {
+        self.tenant()?.cache.set(&key, contents, Duration::from_millis(milliseconds), Instant::now());
+        Ok(())
+    }
+
+    async fn throttle(&mut self, name: String, microseconds: u64, burst: u32) -> Waited {
+        let wait = self.tenant()?.throttle.turn(name, Duration::from_micros(microseconds), burst, Instant::now())?;
+        self.pause(wait).await
+    }
+
+    fn variable(&mut self, name: String) -> Result<Result<Option<String>, String>> {
+        Ok(self.scope.tenant.variable(&name).map_err(|attempt| {
+            self.scope.refuse(attempt);
+            format!("the environment variable {name:?} is not granted")
+        }))
+    }
+
+    fn set_tls(&mut self, url: String, Tls { ca, identity }: Tls) -> Result<Result<(), String>> {
+        identity.iter().try_for_each(|(_, key)| self.scope.add_secret(key.clone()))?;
+        Ok(self.tenant()?.pool.set_tls(&url, http::Tls { ca, identity }).map_err(|error| format!("{error:#}")))
+    }
+}

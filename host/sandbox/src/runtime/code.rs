@@ -1,0 +1,134 @@
+//! From a component's bytes to native code, and back into a process.
+//!
+//! wasmtime checks that precompiled code suits the engine, but not that it is whole. So a precompiled file ends in
+//! a checksum of itself and of its component. That finds accidents; it is no signature.
+
+use super::config;
+use anyhow::{Context, Result, bail, ensure};
+use crc32fast::Hasher;
+use std::{
+    fs::File,
+    io::{self, BufRead, BufReader, Read},
+    path::{Path, PathBuf},
+};
+use wasmtime::{Engine, component::Component};
+
+/// The size of the largest component that is compiled.
+pub const COMPONENT_BYTES: u64 = 128 << 20;
+
+const CHECKSUM_BYTES: u64 = 4;
+
+/// Changes whenever code that was precompiled earlier must not be used.
+pub fn compiler_version() -> String {
+    format!("tfwasm-{}-cranelift-{}", env!("CARGO_PKG_VERSION"), cranelift_codegen::VERSION)
+}
+
+/// Reads a `.wasm` file, unless it is too large or no component.
+pub fn read_component(path: &Path) -> Result<Vec<u8>> {
+    let read = || {
+        let file = File::open(path)?;
+        let mut wasm = Vec::new();
+        check_size(file.metadata()?.len())?;
+        file.take(COMPONENT_BYTES + 1).read_to_end(&mut wasm)?;
+        check(&wasm)?;
+        anyhow::Ok(wasm)
+    };
+    read().with_context(|| format!("cannot use {}", path.display()))
+}
+
+fn check_size(bytes: u64) -> Result<()> {
+    ensure!(bytes <= COMPONENT_BYTES, "a component may be at most {} MiB", COMPONENT_BYTES >> 20);
+    Ok(())
+}
+
+fn check(wasm: &[u8]) -> Result<()> {
+    match wasm {
+        [0, b'a', b's', b'm', _, _, 1, 0, ..] => check_size(wasm.len() as u64),
+        [0, b'a', b's', b'm', 1, 0, 0, 0, ..] => {
+            bail!("this is a core WebAssembly module, not a component; build it for wasm32-wasip2")
+        }
+        _ => bail!("this is not a WebAssembly component"),
+    }
+}
+
+/// Compiles for the baseline CPU of a target triple, by default this host's.
+pub fn precompile(wasm: &[u8], triple: Option<&str>) -> Result<Vec<u8>> {
+    check(wasm)?;
+    let mut config = config()?;
+    config.target(triple.unwrap_or(&target_lexicon::HOST.to_string()))?;
+    let mut code = Engine::new(&config)?.precompile_component(wasm)?;
+    code.extend(checksum(code.chain(wasm))?);
+    Ok(code)
+}
+
+/// Whether `code` is what [`precompile`] made of `wasm`, undamaged.
+pub fn is_precompiled_from(code: &[u8], wasm: &[u8]) -> bool {
+    is_intact(code, code.len() as u64, wasm).unwrap_or(false)
+}
+
+fn is_intact(mut code: impl Read, length: u64, wasm: impl Read) -> io::Result<bool> {
+    let expected = checksum(code.by_ref().take(length.saturating_sub(CHECKSUM_BYTES)).chain(wasm))?;
+    let mut stored = [0; CHECKSUM_BYTES as usize];
+    code.read_exact(&mut stored)?;
+    Ok(stored == expected)
+}
+
+fn checksum(bytes: impl Read) -> io::Result<[u8; CHECKSUM_BYTES as usize]> {
+    let (mut reader, mut hasher) = (BufReader::with_capacity(32 << 10, bytes), Hasher::new());
+    while let chunk @ [_, ..] = reader.fill_buf()? {
+        hasher.update(chunk);
+        let length = chunk.len();
+        reader.consume(length);
+    }
+    Ok(hasher.finalize().to_le_bytes())
+}
+
+/// Maps the precompiled file, or compiles the component if that file will not do.
+pub(crate) async fn load(engine: &Engine, wasm: &Path, precompiled: &Path) -> Result<Component> {
+    match map(engine, wasm, precompiled) {
+        Ok(component) => return Ok(component),
+        Err(error) => log::warn!(target: "tfwasm", "compiling {wasm:?}, as {precompiled:?} cannot be used: {error:#}"),
+    }
+    let wasm = PathBuf::from(wasm);
+    let code = tokio::task::spawn_blocking(move || precompile(&read_component(&wasm)?, None)).await??;
+    #[expect(unsafe_code, reason = "this process has just compiled the code")]
+    Ok(unsafe { Component::deserialize(engine, code) }?)
+}
+
+fn map(engine: &Engine, wasm: &Path, precompiled: &Path) -> Result<Component> {
+    let code = File::open(precompiled)?;
+    let intact = is_intact(&code, code.metadata()?.len(), File::open(wasm)?.take(COMPONENT_BYTES + 1))?;
+    ensure!(intact, "it is damaged, or was made from another component");
+    #[expect(unsafe_code, reason = "the caller names only the host's own package or the user's private cache")]
+    Ok(unsafe { Component::deserialize_file(engine, precompiled) }?)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::runtime::Runtime;
+    use std::fs;
+
+    const EMPTY: &[u8] = b"\0asm\x0d\0\x01\0";
+
+    #[tokio::test]
+    async fn code_for_another_platform_is_whole_but_is_compiled_again() -> Result<()> {
+        let (folder, engine) = (tempfile::tempdir()?, &Runtime::with_stack(1 << 20)?.engine);
+        let (wasm, code) = (folder.path().join("wasm"), folder.path().join("code"));
+        fs::write(&wasm, EMPTY)?;
+        for triple in [None, Some("x86_64-pc-windows-msvc"), Some("aarch64-unknown-freebsd")] {
+            fs::write(&code, precompile(EMPTY, triple)?)?;
+            assert!(is_precompiled_from(&fs::read(&code)?, EMPTY));
+            assert_eq!(map(engine, &wasm, &code).is_ok(), triple.is_none());
+            load(engine, &wasm, &code).await?;
+        }
+        Ok(())
+    }
+
+    #[test]
+    fn what_is_no_component_is_named() {
+        let error = |wasm| precompile(wasm, None).unwrap_err().to_string();
+        assert!(error(b"\0asm\x01\0\0\0").contains("build it for wasm32-wasip2"));
+        assert!(error(b"").contains("not a WebAssembly component"));
+    }
+}

@@ -1,0 +1,67 @@
+//! One component under one provider configuration. Nothing here is shared with any other.
+
+mod cache;
+mod locks;
+mod throttle;
+
+pub(crate) use locks::Held;
+
+use crate::{
+    Component, Grants, Limits,
+    grants::{Attempt, Permissions},
+    http::Pool,
+};
+use std::{env, sync::Arc};
+use tfwasm_wit::Value;
+use tokio_util::sync::CancellationToken;
+
+/// How many lock names or rate limits a tenant may have at once, and how long each name may be.
+const NAMES: usize = 4096;
+
+pub(crate) struct Tenant {
+    pub component: Component,
+    /// As messages name it: `guest "etcd"`.
+    pub who: String,
+    pub limits: Limits,
+    /// None where no manifest can give any.
+    grants: Option<Arc<Grants>>,
+    pub permissions: Permissions,
+    pub stop: CancellationToken,
+    pub pool: Pool,
+    pub locks: locks::Locks,
+    pub cache: cache::Cache,
+    pub throttle: throttle::Throttle,
+}
+
+impl Tenant {
+    pub fn new(role: &str, component: &Component, grants: Option<Arc<Grants>>, provider_block: &Value) -> Arc<Self> {
+        Arc::new(Self {
+            who: format!("{role} {:?}", component.name()),
+            limits: component.limits(),
+            component: component.clone(),
+            permissions: grants.as_ref().map(|grants| grants.resolve(provider_block)).unwrap_or_default(),
+            grants,
+            stop: CancellationToken::new(),
+            pool: Pool::default(),
+            locks: Default::default(),
+            cache: Default::default(),
+            throttle: Default::default(),
+        })
+    }
+
+    pub fn explain(&self, attempt: &Attempt) -> String {
+        attempt.explain(&self.who, self.grants.as_deref())
+    }
+
+    pub fn variable(&self, name: &str) -> Result<Option<String>, Attempt> {
+        let granted = self.permissions.env.iter().any(|variable| variable.as_ref() == name);
+        let read = || env::var_os(name).map(|value| value.to_string_lossy().into_owned());
+        granted.then(read).ok_or_else(|| Attempt::Variable(name.into()))
+    }
+}
+
+fn check_room(name: &str, in_use: usize) -> wasmtime::Result<()> {
+    wasmtime::ensure!(name.len() <= NAMES, "the name of a lock or rate limit may have at most {NAMES} bytes");
+    wasmtime::ensure!(in_use < NAMES, "at most {NAMES} locks or rate limits can be in use at once");
+    Ok(())
+}
