@@ -1,0 +1,35 @@
+//! Tests a provider under a real Terraform or OpenTofu, from `cargo test`.
+//!
+//! ```no_run
+//! use tfwasm_testing::Test;
+//!
+//! let tf = Test::new(".");
+//! tf.apply(r#"resource "acme_note" "a" { text = "hello" }"#).creates("acme_note.a").has("acme_note.a.id", "1");
+//! tf.apply(r#"resource "acme_note" "a" { text = "bye" }"#).updates("acme_note.a");
+//! tf.import("acme_note.a", "1").has("acme_note.a.text", "bye");
+//! tf.try_plan(r#"resource "acme_note" "a" { text = "" }"#).fails_with("at least 1");
+//! tf.destroy().deletes("acme_note.a");
+//! ```
+//!
+//! A step that goes wrong panics, with the configuration and all that the client said.
+//!
+//! | Variable | Names | Otherwise |
+//! |---|---|---|
+//! | `TFWASM` | the `tfwasm` executable | `tfwasm` on `PATH` |
+//! | `TFWASM_CLIENT` | the client | `terraform`, then `tofu`, on `PATH` |
+
+mod expect;
+mod outcome;
+mod programs;
+mod provider;
+mod running;
+mod steps;
+mod test;
+mod values;
+
+pub use outcome::{Action, Diagnostic, Outcome};
+pub use provider::Provider;
+pub use running::Running;
+pub use serde_json::{Value, json};
+pub use test::Test;
+pub use values::UNKNOWN;
