@@ -1,0 +1,153 @@
+//! Components that were compiled and described before, each in a folder named for its SHA-256.
+//!
+//! Precompiled code runs outside the sandbox's checks, so it is taken only from a folder that no other user can write.
+
+use crate::{
+    console, files,
+    package::{DESCRIPTION, PRECOMPILED, WASM},
+};
+use anyhow::{Context, Result, ensure};
+use etcetera::BaseStrategy;
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+use std::{
+    cell::OnceCell,
+    fs::{self, DirBuilder, File},
+    os::unix::fs::{DirBuilderExt, MetadataExt},
+    path::{Path, PathBuf},
+    time::{Duration, SystemTime},
+};
+use tempfile::TempDir;
+use tfwasm_sandbox::{Component, Limits, World};
+
+const RECEIPT: &str = "receipt.json";
+const UNUSED_FOR: Duration = Duration::from_secs(14 * 24 * 3600);
+/// Clients accept no larger schema.
+const DESCRIPTION_BYTES: usize = 64 << 20;
+
+/// A component whose files are ready to be served or packaged.
+pub struct Prepared {
+    pub folder: PathBuf,
+    pub sha256: String,
+    pub description: String,
+    pub receipt: Receipt,
+}
+
+/// Written last, so it vouches for the other files.
+#[derive(Serialize, Deserialize)]
+pub struct Receipt {
+    pub is_modifier: bool,
+    pub imports: Vec<String>,
+    description_sha256: String,
+}
+
+#[derive(Default)]
+pub struct Cache {
+    /// Stands in, until the process ends, for a cache that cannot be used.
+    scratch: OnceCell<TempDir>,
+}
+
+pub fn digest(bytes: &[u8]) -> String {
+    format!("{:x}", Sha256::digest(bytes))
+}
+
+impl Cache {
+    pub fn prepare(&self, name: &str, wasm: &[u8], limits: Limits) -> Result<Prepared> {
+        let sha256 = digest(wasm);
+        let stored = private_folder().and_then(|root| prepare(&root, &sha256, name, wasm, limits));
+        match stored {
+            Err(error) if !error.is::<Unfit>() => {
+                if self.scratch.get().is_none() {
+                    console::warning(format_args!("going on without a cache: {error:#}"));
+                }
+                let fresh = files::private_scratch()?;
+                prepare(self.scratch.get_or_init(|| fresh).path(), &sha256, name, wasm, limits)
+            }
+            outcome => outcome,
+        }
+    }
+}
+
+/// Marks an error as the component's fault, not the cache's.
+#[derive(Debug)]
+struct Unfit(&'static str);
+
+impl std::fmt::Display for Unfit {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str(self.0)
+    }
+}
+
+fn private_folder() -> Result<PathBuf> {
+    let root = match std::env::var_os("TFWASM_CACHE_DIR").filter(|root| !root.is_empty()) {
+        Some(root) => std::path::absolute(root)?,
+        None => etcetera::choose_base_strategy()?.cache_dir().join("tfwasm"),
+    };
+    let folder = root.join(tfwasm_sandbox::compiler_version());
+    let created = DirBuilder::new().recursive(true).mode(0o700).create(&folder);
+    created.with_context(|| format!("cannot create {}", folder.display()))?;
+    for (folder, forbidden) in [(&root, 0o022), (&folder, 0o077)] {
+        let metadata = fs::metadata(folder)?;
+        let is_private = metadata.uid() == rustix::process::geteuid().as_raw() && metadata.mode() & forbidden == 0;
+        ensure!(is_private, "{} is open to other users", folder.display());
+    }
+    Ok(folder)
+}
+
+fn prepare(root: &Path, sha256: &str, name: &str, wasm: &[u8], limits: Limits) -> Result<Prepared> {
+    let folder = root.join(sha256);
+    fs::create_dir_all(&folder).with_context(|| format!("cannot create {}", folder.display()))?;
+    // Of several builds at once, one compiles and the others find its work.
+    let lock = File::open(&folder)?;
+    lock.lock()?;
+    let _ = lock.set_modified(SystemTime::now());
+    let (description, receipt) = match recall(&folder, wasm) {
+        Some(found) => found,
+        None => {
+            prune(root);
+            compile(&folder, name, wasm, limits)?
+        }
+    };
+    Ok(Prepared { folder, sha256: sha256.into(), description, receipt })
+}
+
+fn recall(folder: &Path, wasm: &[u8]) -> Option<(String, Receipt)> {
+    let read = |name| fs::read(folder.join(name)).ok();
+    let (receipt, description): (Receipt, _) = (serde_json::from_slice(&read(RECEIPT)?).ok()?, read(DESCRIPTION)?);
+    let is_whole = digest(&description) == receipt.description_sha256
+        && read(WASM)? == wasm
+        && tfwasm_sandbox::is_precompiled_from(&read(PRECOMPILED)?, wasm);
+    is_whole.then_some((String::from_utf8(description).ok()?, receipt))
+}
+
+fn compile(folder: &Path, name: &str, wasm: &[u8], limits: Limits) -> Result<(String, Receipt)> {
+    console::status("Precompiling", format_args!("{name} ({:.1} MB)", wasm.len() as f64 / 1e6));
+    let code = tfwasm_sandbox::precompile(wasm, None).context(Unfit("cannot compile the component"))?;
+    files::write(&folder.join(WASM), wasm)?;
+    files::write(&folder.join(PRECOMPILED), &code)?;
+
+    let component = Component::new(name, folder.join(WASM), folder.join(PRECOMPILED), limits);
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let described = runtime.block_on(component.describe()).context(Unfit("cannot read the component's schema"))?;
+    if described.json.len() > DESCRIPTION_BYTES {
+        return Err(anyhow::Error::msg(Unfit("the component's schema is larger than 64 MiB")));
+    }
+    let receipt = Receipt {
+        is_modifier: described.world == World::Modifier,
+        imports: described.imports,
+        description_sha256: digest(described.json.as_bytes()),
+    };
+    files::write(&folder.join(DESCRIPTION), described.json.as_bytes())?;
+    files::write(&folder.join(RECEIPT), &serde_json::to_vec(&receipt)?)?;
+    Ok((described.json, receipt))
+}
+
+/// Each edit of a guest leaves a component behind.
+fn prune(root: &Path) {
+    for entry in fs::read_dir(root).into_iter().flatten().flatten() {
+        let used = entry.metadata().and_then(|metadata| metadata.modified());
+        if used.is_ok_and(|used| used.elapsed().is_ok_and(|age| age > UNUSED_FOR)) {
+            let _ = fs::remove_dir_all(entry.path());
+        }
+    }
+}

@@ -1,0 +1,97 @@
+//! A served provider, which is swapped for a new build when its sources change.
+
+use crate::{
+    build::{Built, build, cache::Cache, cargo},
+    console,
+    manifest::{self, Address, Manifest},
+    package::Package,
+};
+use anyhow::{Result, ensure};
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+    time::SystemTime,
+};
+use tfwasm_engine::Provider;
+use tokio::sync::watch::Sender;
+
+type Stamps = BTreeMap<PathBuf, (SystemTime, u64)>;
+
+pub struct Watched {
+    folder: PathBuf,
+    package: Package,
+    provider: Sender<Provider>,
+    /// Files that cargo says went into the last good build, wherever they lie.
+    inputs: Vec<PathBuf>,
+    seen: Stamps,
+}
+
+impl Watched {
+    pub fn build(folder: &Path, cache: &Cache) -> Result<Self> {
+        // Taken first, so that an edit during the build is not missed.
+        let mut seen = stamps(sources(folder));
+        let built = build(folder, cache)?;
+        let inputs = inputs(&built);
+        seen = stamps(inputs.clone()).into_iter().chain(seen).collect();
+        let provider = Sender::new(built.package.provider()?);
+        Ok(Self { folder: folder.into(), package: built.package, provider, inputs, seen })
+    }
+
+    pub fn address(&self) -> &Address {
+        &self.package.release.address
+    }
+
+    /// Gives each new connection the latest good build. Open ones keep the build that they began with.
+    pub fn current(&self) -> impl Fn() -> Provider + use<> {
+        let latest = self.provider.subscribe();
+        move || latest.borrow().clone()
+    }
+
+    pub fn refresh(&mut self, cache: &Cache) {
+        let now = stamps(sources(&self.folder).into_iter().chain(self.inputs.clone()));
+        if now != std::mem::replace(&mut self.seen, now.clone())
+            && let Err(error) = self.rebuild(cache)
+        {
+            console::error(&error);
+            console::warning(format_args!("still serving the last good build of {}", self.address()));
+        }
+    }
+
+    fn rebuild(&mut self, cache: &Cache) -> Result<()> {
+        let built = build(&self.folder, cache)?;
+        ensure!(built.package.release.address == *self.address(), "to serve another address, start again");
+        self.inputs = inputs(&built);
+        if built.package != self.package {
+            self.provider.send_replace(built.package.provider()?);
+            self.package = built.package;
+            console::status("Swapped", &self.package.release);
+        }
+        Ok(())
+    }
+}
+
+fn inputs(built: &Built) -> Vec<PathBuf> {
+    let components = built.components.iter().zip(built.manifest.sources());
+    components.filter(|(_, source)| source.path.is_dir()).flat_map(|(it, _)| cargo::inputs(&it.file)).collect()
+}
+
+/// The manifest, prebuilt components, and the code of each crate, which includes files that no good build has seen.
+fn sources(folder: &Path) -> Vec<PathBuf> {
+    let mut paths = vec![folder.join(manifest::FILE)];
+    for source in Manifest::load(folder).iter().flat_map(Manifest::sources) {
+        if source.path.is_dir() {
+            paths.extend(crate::files::under(&source.path.join("src")).chain([source.path.join("Cargo.toml")]));
+        } else {
+            paths.push(source.path);
+        }
+    }
+    paths
+}
+
+fn stamps(paths: impl IntoIterator<Item = PathBuf>) -> Stamps {
+    let stamp = |path: PathBuf| {
+        let metadata = path.metadata().ok()?;
+        Some((path, (metadata.modified().ok()?, metadata.len())))
+    };
+    paths.into_iter().filter_map(stamp).collect()
+}

@@ -1,0 +1,44 @@
+//! File operations whose errors name the file.
+
+use anyhow::{Context, Result};
+use std::{
+    fs::{self, Permissions},
+    io::{self, Write},
+    os::unix::fs::PermissionsExt,
+    path::{Path, PathBuf},
+};
+
+pub fn read(path: &Path) -> Result<Vec<u8>> {
+    fs::read(path).with_context(|| format!("cannot read {}", path.display()))
+}
+
+/// UTF-8 text, without the byte-order mark and carriage returns that Windows adds.
+pub fn read_text(path: &Path) -> Result<String> {
+    let text =
+        String::from_utf8(read(path)?).ok().with_context(|| format!("{} is not saved as UTF-8", path.display()))?;
+    Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n"))
+}
+
+/// Writes the whole file or nothing, making its folder if need be.
+pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+    let attempt = || -> io::Result<()> {
+        let folder = path.parent().unwrap_or(path);
+        fs::create_dir_all(folder)?;
+        let mut file = tempfile::Builder::new().permissions(Permissions::from_mode(0o666)).tempfile_in(folder)?;
+        file.write_all(bytes)?;
+        file.persist(path).map(drop).map_err(Into::into)
+    };
+    attempt().with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// The files in a folder and below it, in the order of their names. None if there is no such folder.
+pub fn under(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    let entries = walkdir::WalkDir::new(folder).sort_by_file_name().into_iter().flatten();
+    entries.map(walkdir::DirEntry::into_path).filter(|path| path.is_file())
+}
+
+/// A temporary folder that no other user can enter.
+pub fn private_scratch() -> Result<tempfile::TempDir> {
+    let folder = tempfile::Builder::new().prefix("tfwasm-").permissions(Permissions::from_mode(0o700)).tempdir();
+    folder.context("cannot create a temporary folder")
+}

@@ -1,0 +1,3 @@
+resource "__name___greeting" "example" {
+  name = "world"
+}
