@@ -1,0 +1,5 @@
+action "etcd_compact" "history" {
+  config {
+    keep = 1000
+  }
+}

@@ -1,0 +1,3 @@
+data "etcd_key" "replicas" {
+  key = "/app/replicas"
+}

@@ -1,0 +1,3 @@
+data "etcd_keys" "app" {
+  prefix = "/app/"
+}

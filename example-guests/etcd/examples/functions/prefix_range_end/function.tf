@@ -1,0 +1,4 @@
+# "/app0"
+output "end" {
+  value = provider::etcd::prefix_range_end("/app/")
+}

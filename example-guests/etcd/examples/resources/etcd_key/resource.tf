@@ -1,0 +1,4 @@
+resource "etcd_key" "replicas" {
+  key   = "/app/replicas"
+  value = "3"
+}

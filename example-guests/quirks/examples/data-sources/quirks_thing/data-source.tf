@@ -1,0 +1,3 @@
+data "quirks_thing" "lamp" {
+  id = "42"
+}

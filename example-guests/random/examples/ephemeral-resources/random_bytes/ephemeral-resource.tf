@@ -1,0 +1,3 @@
+ephemeral "random_bytes" "nonce" {
+  length = 16
+}

@@ -1,0 +1,3 @@
+resource "random_bytes" "signing_key" {
+  length = 32
+}
