@@ -1,0 +1,45 @@
+//! What the example providers do not use of the SDK. It calls no API.
+
+mod generated;
+mod hooks;
+mod operations;
+mod shapes;
+
+use tfwasm_sdk::{Kind, prelude::*};
+
+provider!(|provider| provider
+    .configure(configure)
+    .meta::<Meta>()
+    .resource::<shapes::Types>("sdk_types")
+    .resource::<shapes::Blocks>("sdk_blocks")
+    .data_source_of::<shapes::Blocks>("sdk_blocks", &["name"])
+    .resource::<hooks::Checked>("sdk_checked")
+    .resource::<hooks::Planned>("sdk_planned")
+    .resource::<operations::Journal>("sdk_journal")
+    .resource::<operations::Disk>("sdk_disk")
+    .resource::<operations::Account>("sdk_account")
+    .generated(Kind::Resource, || ["sdk_table_1", "sdk_table_2"], generated::Table::named)
+    .generated(Kind::Function, || ["twice"], |name| (name == "twice").then_some(generated::Twice))
+    .ask_env("SDK_REGION"));
+
+#[derive(Model)]
+struct Config {
+    #[tf(env = "SDK_REGION", default = "eu")]
+    region: String,
+}
+
+/// What `configure` works out.
+#[derive(Model)]
+struct Session {
+    endpoint: String,
+    client: String,
+}
+
+fn configure(config: Config, cx: &Context) -> Result<Session> {
+    Ok(Session { endpoint: format!("{}.example.test", config.region), client: cx.client_version() })
+}
+
+#[derive(Model)]
+struct Meta {
+    module: Option<String>,
+}

@@ -1,0 +1,10 @@
+//! What the integration tests and the benchmark share.
+
+pub mod grpc;
+pub mod mock;
+mod programs;
+mod providers;
+
+pub use programs::{Client, etcd, root, tfwasm};
+pub use providers::{example, go_provider, guest, manifest, real_random};
+pub use tfwasm_testing::*;

@@ -1,0 +1,47 @@
+//! The providers that tests use.
+
+use std::process::Command;
+
+use tfwasm_testing::Provider;
+
+use crate::programs::{root, tfwasm, tool};
+
+/// The provider in `example-guests/NAME`.
+#[track_caller]
+pub fn example(name: &str) -> Provider {
+    Provider::install_with(tfwasm(), root().join("example-guests").join(name))
+}
+
+/// The provider in `tests/guests/NAME`.
+#[track_caller]
+pub fn guest(name: &str) -> Provider {
+    Provider::install_with(tfwasm(), root().join("tests/guests").join(name))
+}
+
+/// A provider from the text of a manifest, in which `$ROOT` stands for the root of the repository.
+#[track_caller]
+pub fn manifest(text: &str) -> Provider {
+    Provider::from_manifest(tfwasm(), &text.replace("$ROOT", &root().to_string_lossy()))
+}
+
+/// HashiCorp's own random provider.
+pub fn real_random() -> Provider {
+    let mirror = tool("terraform-provider-random-3.9.0/plugins");
+    Provider::from_mirror(mirror, "registry.terraform.io/hashicorp/random", "3.9.0")
+}
+
+/// The Go provider in a folder of `tests`, built as a release would be, at `example.com/demo/NAME`.
+pub fn go_provider(folder: &str, name: &str) -> Provider {
+    let address = format!("example.com/demo/{name}");
+    let mirror = root().join("target/go-providers").join(folder);
+    let go = |arguments: &[&str]| {
+        let output = Command::new("go").args(arguments).current_dir(root().join("tests").join(folder)).output();
+        let output = output.expect("go is missing: install Go 1.25 or later");
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        String::from_utf8_lossy(&output.stdout).into_owned()
+    };
+    let platform = go(&["env", "GOOS", "GOARCH"]).trim().replace('\n', "_");
+    let executable = mirror.join(&address).join("0.1.0").join(platform).join(format!("terraform-provider-{name}"));
+    go(&["build", "-buildvcs=false", "-trimpath", "-ldflags=-s -w", "-o", &executable.to_string_lossy()]);
+    Provider::from_mirror(mirror, &address, "0.1.0")
+}

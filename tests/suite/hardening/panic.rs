@@ -1,0 +1,98 @@
+//! No known input makes the host panic, so here the real server and engine run over a sandbox that does.
+
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use tfwasm_engine::{Access, Binding, Call, Entry, Failure, Guest, Instance, Member, Provider, Reply, Request};
+use tfwasm_protocol::Reattach;
+use tfwasm_tests::grpc::{Channel, decode, encode, errors, wire};
+use tfwasm_tests::json;
+use tfwasm_wit::schema::{Definition, Kind, Node, Operation};
+use tfwasm_wit::{Diagnostic, Value, codec::msgpack};
+use tokio::sync::Barrier;
+
+use crate::features::configure;
+
+/// Lets no update go on until ten are in flight.
+#[derive(Clone)]
+struct Sandbox(Arc<Barrier>);
+
+impl Guest for Sandbox {
+    fn bind(&self, _: &Value, _: Access) -> Result<Arc<dyn Binding>, Diagnostic> {
+        Ok(Arc::new(self.clone()))
+    }
+
+    fn env(&self, _: &str) -> Result<Option<String>, Diagnostic> {
+        Ok(None)
+    }
+}
+
+#[async_trait]
+impl Binding for Sandbox {
+    async fn instantiate(&self, _: Arc<Call>) -> Result<Box<dyn Instance>, Diagnostic> {
+        Ok(Box::new(self.clone()))
+    }
+
+    fn stop(&self) {}
+}
+
+#[async_trait]
+impl Instance for Sandbox {
+    async fn call(&mut self, request: Request<'_>) -> Result<Reply, Failure> {
+        let Request::Update { planned, .. } = request else { panic!("a fault in reading") };
+        self.0.wait().await;
+        assert!(planned.field("secret").as_str() != Some("CANARY-3"), "a fault over {planned}");
+        Ok(Reply::Bytes(msgpack::encode(planned)))
+    }
+}
+
+fn provider() -> Provider {
+    let definition = Definition {
+        name: "faulty_thing".into(),
+        schema: Node::object([("secret", Node { sensitive: true, ..Node::default() })]),
+        operations: [Operation::Read, Operation::Update].into(),
+        ..Definition::default()
+    };
+    let entry =
+        Entry { kind: Kind::Resource, name: "faulty_thing".into(), load: Box::new(move || Ok(definition.clone())) };
+    let guest = Arc::new(Sandbox(Arc::new(Barrier::new(10))));
+    Provider::new(vec![Member { name: "faulty".into(), guest, entries: vec![entry], secrets: Vec::new() }], Vec::new())
+}
+
+#[tokio::test]
+async fn a_panic_costs_one_call_which_returns_its_prior_state_and_private_data() {
+    const PRIVATE: &str = r#"{"kept":"MQ=="}"#;
+    let mut server = Reattach::default();
+    server.add("faulty", provider).unwrap();
+    let variable: tfwasm_tests::Value = serde_json::from_str(&server.variable()).unwrap();
+    let channel = Channel::open(variable["faulty"]["Addr"]["String"].as_str().unwrap()).await.unwrap();
+    let mut rpc = configure(channel.rpc(), json!({})).await;
+
+    let (prior, planned) = (json!({"secret": "before"}), |index| json!({"secret": format!("CANARY-{index}")}));
+    let updates = (0..10).map(|index| {
+        let request = wire::ApplyRequest {
+            type_name: "faulty_thing".into(),
+            prior_state: encode(prior.clone()),
+            planned_state: encode(planned(index)),
+            config: encode(planned(index)),
+            planned_private: PRIVATE.into(),
+            ..Default::default()
+        };
+        let mut rpc = rpc.clone();
+        tokio::spawn(async move { rpc.apply_resource_change(request).await.unwrap().into_inner() })
+    });
+    for (index, update) in (0..).zip(updates.collect::<Vec<_>>()) {
+        let response = update.await.unwrap();
+        let found = errors(&response.diagnostics);
+        assert_eq!(found.contains("The host panicked: a fault over"), index == 3, "{found}");
+        assert!(!found.contains("CANARY"), "{found}");
+        assert_eq!(decode(&response.new_state), if index == 3 { prior.clone() } else { planned(index) });
+        assert_eq!(response.private, PRIVATE);
+    }
+
+    let (type_name, current_state) = ("faulty_thing".into(), encode(prior.clone()));
+    let read = wire::ReadRequest { type_name, current_state, private: PRIVATE.into(), ..Default::default() };
+    let response = rpc.read_resource(read).await.unwrap().into_inner();
+    assert!(errors(&response.diagnostics).contains("a fault in reading"));
+    assert_eq!((decode(&response.new_state), response.private), (prior, PRIVATE.into()));
+}

@@ -1,0 +1,14 @@
+//! The integration tests. They are one executable, so each provider is installed once.
+
+mod cli;
+mod etcd;
+mod features;
+mod hardening;
+mod modifiers;
+mod plans;
+mod plugin;
+mod random;
+mod releases;
+mod sandbox;
+mod sdk;
+mod test_library;

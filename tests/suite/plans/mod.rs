@@ -1,0 +1,6 @@
+//! The plan engine under real clients.
+
+mod differential;
+mod fussy;
+mod quirks;
+mod sampled;

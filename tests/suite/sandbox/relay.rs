@@ -1,0 +1,98 @@
+//! A TLS front and a tunnelling proxy, each of which passes its connections on to one loopback port.
+
+use rcgen::{BasicConstraints, CertificateParams, CertifiedIssuer, IsCa, KeyPair};
+use rustls::{RootCertStore, ServerConfig, pki_types::PrivateKeyDer, server::WebPkiClientVerifier};
+use std::{
+    io,
+    sync::{Arc, Mutex},
+};
+use tokio::{
+    io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, copy_bidirectional},
+    net::{TcpListener, TcpStream},
+    runtime::{Builder, Runtime},
+};
+use tokio_rustls::TlsAcceptor;
+
+/// This machine, under a name that is not exempt from proxies as loopback is.
+pub const NOT_LOOPBACK: &str = "0.0.0.0";
+
+pub struct Authority(CertifiedIssuer<'static, KeyPair>);
+
+impl Authority {
+    pub fn named(name: &str) -> Self {
+        let mut params = CertificateParams::default();
+        params.distinguished_name.push(rcgen::DnType::CommonName, name);
+        params.is_ca = IsCa::Ca(BasicConstraints::Unconstrained);
+        Self(CertifiedIssuer::self_signed(params, KeyPair::generate().unwrap()).unwrap())
+    }
+
+    pub fn pem(&self) -> String {
+        self.0.pem()
+    }
+
+    pub fn issue(&self) -> (rcgen::Certificate, KeyPair) {
+        let (params, key) =
+            (CertificateParams::new(["127.0.0.1", NOT_LOOPBACK].map(String::from)), KeyPair::generate().unwrap());
+        (params.unwrap().signed_by(&key, &self.0).unwrap(), key)
+    }
+}
+
+pub struct Relay {
+    pub port: u16,
+    _runtime: Runtime,
+}
+
+impl Relay {
+    fn start<S, F>(target: u16, admit: impl Fn(TcpStream) -> F + Send + 'static) -> Self
+    where
+        S: AsyncRead + AsyncWrite + Unpin + Send,
+        F: Future<Output = io::Result<S>> + Send + 'static,
+    {
+        let runtime = Builder::new_multi_thread().worker_threads(1).enable_all().build().unwrap();
+        let listener = runtime.block_on(TcpListener::bind("127.0.0.1:0")).unwrap();
+        let port = listener.local_addr().unwrap().port();
+        runtime.spawn(async move {
+            while let Ok((stream, _)) = listener.accept().await {
+                let admitted = admit(stream);
+                tokio::spawn(async move {
+                    let mut stream = admitted.await?;
+                    copy_bidirectional(&mut stream, &mut TcpStream::connect(("127.0.0.1", target)).await?).await
+                });
+            }
+        });
+        Self { port, _runtime: runtime }
+    }
+
+    pub fn tls(target: u16, authority: &Authority, wants_certificate: bool) -> Self {
+        let mut roots = RootCertStore::empty();
+        roots.add(authority.0.der().clone()).unwrap();
+        #[expect(deprecated, reason = "ring is what the host uses")]
+        let crypto = Arc::new(rustls::crypto::ring::default_provider());
+        let clients = match wants_certificate {
+            true => WebPkiClientVerifier::builder_with_provider(roots.into(), crypto.clone()).build().unwrap(),
+            false => WebPkiClientVerifier::no_client_auth(),
+        };
+        let (certificate, key) = authority.issue();
+        let config = ServerConfig::builder_with_provider(crypto).with_safe_default_protocol_versions().unwrap();
+        let config = config.with_client_cert_verifier(clients);
+        let config =
+            config.with_single_cert(vec![certificate.into()], PrivateKeyDer::Pkcs8(key.serialize_der().into()));
+        let acceptor = TlsAcceptor::from(Arc::new(config.unwrap()));
+        Self::start(target, move |stream| acceptor.accept(stream))
+    }
+
+    /// Adds the head of each CONNECT to `heads`.
+    pub fn tunnel(target: u16, heads: Arc<Mutex<String>>) -> Self {
+        Self::start(target, move |mut stream| {
+            let heads = heads.clone();
+            async move {
+                let mut head = String::new();
+                while !head.ends_with("\r\n\r\n") {
+                    head.push(stream.read_u8().await?.into());
+                }
+                heads.lock().unwrap().push_str(&head);
+                stream.write_all(b"HTTP/1.1 200 OK\r\n\r\n").await.map(|()| stream)
+            }
+        })
+    }
+}
