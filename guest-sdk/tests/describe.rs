@@ -51,7 +51,7 @@ fn each_rule_becomes_its_validator() {
         String: [validate(none_of = ["a"])] => "/validators/0/none_of" = ["a"];
         String: [validate(one_of_ignoring_case = ["a"])] => "/validators/0/one_of_ignoring_case" = ["a"];
         String: [validate(none_of_ignoring_case = "a")] => "/validators/0/none_of_ignoring_case" = ["a"];
-        f64: [validate(range = ..=0.5)] => "/validators/0/range/max" = 0.5;
+        f64: [validate(range = ..=0.5)] => "/validators/1/range/max" = 0.5;
         u32: [] => "/validators/0/integer" = { "signed": false, "bits": 32 };
         Number: [validate(at_most_sum_of = ["a", "../b"])] =>
             "/validators/0/compare" = { "relation": "at_most", "total": "sum", "of": ["a", "../b"] };

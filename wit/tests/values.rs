@@ -232,3 +232,13 @@ fn durations_are_read_as_terraform_users_write_them() {
     let half_hours = Some(5_400_000_000_000);
     assert_eq!(read, [Some(0), half_hours, half_hours, Some(500_000_000), Some(-2000), None, None, None, None, None]);
 }
+
+#[test]
+fn values_that_arrive_together_share_the_limit_on_parts() {
+    let half = tfwasm_wit::limits::VALUES / 2 + 1;
+    let nulls = [&[0xdd], &(half as u32).to_be_bytes()[..], &vec![0xc0; half]].concat();
+    let mut budget = tfwasm_wit::codec::Budget::default();
+    let mut decode = || msgpack::decode_within(&nulls, &ty(json!(["list", "bool"])), Strays::Refuse, &mut budget);
+    assert_eq!(decode().unwrap().size(), half);
+    assert!(decode().unwrap_err().to_string().contains("parts"));
+}

@@ -53,7 +53,7 @@ macro_rules! floats {
     ($($rust:ty: $equality:ident),*) => {$(
         primitive!(
             $rust: Number,
-            |schema| schema.equality(Equality::$equality),
+            |schema| schema.validator(Validator::Float { bits: 8 * size_of::<Self>() as u8 }).equality(Equality::$equality),
             |value| {
                 let number = value.as_number()?;
                 Some(number.to_f64() as Self).filter(|float| float.is_finite() || number.is_infinite())

@@ -10,6 +10,7 @@ mod connection;
 mod guest;
 mod lifecycle;
 mod modifiers;
+mod panics;
 mod plan;
 mod provider;
 mod rules;
@@ -21,12 +22,8 @@ pub use connection::{Answer, Caller, Capabilities, Connection, Stored};
 pub use guest::*;
 pub use lifecycle::{FunctionError, Lease, MovedFrom};
 pub use modifiers::{Attachment, rule::*};
+pub use panics::{contained, lock};
 pub use plan::{Plan, PlanRequest};
 pub use provider::{Entry, Member, Provider};
 pub use rules::describe;
 pub use schema::{Entity, Origin, Problem, RawState};
-
-/// A panic in one call must not poison the others.
-fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
-}

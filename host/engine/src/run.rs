@@ -114,6 +114,12 @@ impl<'c> Run<'c> {
         self.report(diagnostic.at(path));
     }
 
+    /// After a panic, the instance is in no state to be called again.
+    pub fn abandon(&mut self, panic: Diagnostic) {
+        self.guest = Guest::Dead;
+        self.report(panic);
+    }
+
     pub fn errors(&self) -> usize {
         self.errors
     }

@@ -32,9 +32,11 @@ impl Inbox {
     }
 
     /// The message of a call that has just one.
-    pub async fn only<M: Message + Default>(mut self) -> Result<M, Diagnostic> {
-        match (self.next().await?, self.bytes().await?) {
-            (Some(message), None) => Ok(message),
+    pub async fn only<M: Message + Default>(mut self, call: &str) -> Result<M, Diagnostic> {
+        match (self.bytes().await?, self.bytes().await?) {
+            (Some(message), None) => {
+                crate::repeats::check(call, &message).and_then(|()| M::decode(message).map_err(malformed))
+            }
             _ => Err(malformed("The call must have exactly one message.")),
         }
     }

@@ -3,10 +3,12 @@
 //! A provider is served either as a [`plugin`], which the client starts and ends, or by [`Reattach`], from a process
 //! that outlives its clients. Both hand each connection to `server`, which takes gRPC calls to the adapters in `rpc`.
 
+mod executor;
 mod framing;
 pub mod logging;
 pub mod plugin;
 mod reattach;
+mod repeats;
 mod rpc;
 pub mod schema;
 mod server;
@@ -14,6 +16,7 @@ mod socket;
 
 pub use framing::MESSAGE_BYTES;
 pub use reattach::Reattach;
+pub use repeats::REPEATS;
 
 /// The protocol's messages, and a client for tests.
 #[allow(clippy::large_enum_variant)]

@@ -1,8 +1,11 @@
 //! One client's HTTP/2 connection.
 
-use crate::rpc::{self, Session};
+use crate::{
+    executor::Executor,
+    rpc::{self, Session},
+};
 use hyper::{server::conn::http2, service::service_fn};
-use hyper_util::rt::{TokioExecutor, TokioIo};
+use hyper_util::rt::TokioIo;
 use std::{convert::Infallible, pin::pin, sync::Arc, time::Duration};
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio_util::sync::CancellationToken;
@@ -28,7 +31,7 @@ pub async fn serve(stream: impl AsyncRead + AsyncWrite + Unpin, session: Session
         async { Ok::<_, Infallible>(rpc::route(session, request).await) }
     });
     let mut connection = pin!(
-        http2::Builder::new(TokioExecutor::new())
+        http2::Builder::new(Executor)
             .initial_stream_window_size(WINDOW)
             .initial_connection_window_size(WINDOW)
             .max_frame_size(FRAME)

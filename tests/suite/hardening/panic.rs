@@ -5,7 +5,7 @@ use std::sync::Arc;
 use async_trait::async_trait;
 use tfwasm_engine::{Access, Binding, Call, Entry, Failure, Guest, Instance, Member, Provider, Reply, Request};
 use tfwasm_protocol::Reattach;
-use tfwasm_tests::grpc::{Channel, decode, encode, errors, wire};
+use tfwasm_tests::grpc::{Channel, Rpc, decode, encode, errors, wire};
 use tfwasm_tests::json;
 use tfwasm_wit::schema::{Definition, Kind, Node, Operation};
 use tfwasm_wit::{Diagnostic, Value, codec::msgpack};
@@ -16,6 +16,8 @@ use crate::features::configure;
 /// Lets no update go on until ten are in flight.
 #[derive(Clone)]
 struct Sandbox(Arc<Barrier>);
+
+struct Faulty(Sandbox, Arc<Call>);
 
 impl Guest for Sandbox {
     fn bind(&self, _: &Value, _: Access) -> Result<Arc<dyn Binding>, Diagnostic> {
@@ -29,18 +31,24 @@ impl Guest for Sandbox {
 
 #[async_trait]
 impl Binding for Sandbox {
-    async fn instantiate(&self, _: Arc<Call>) -> Result<Box<dyn Instance>, Diagnostic> {
-        Ok(Box::new(self.clone()))
+    async fn instantiate(&self, call: Arc<Call>) -> Result<Box<dyn Instance>, Diagnostic> {
+        Ok(Box::new(Faulty(self.clone(), call)))
     }
 
     fn stop(&self) {}
 }
 
 #[async_trait]
-impl Instance for Sandbox {
+impl Instance for Faulty {
     async fn call(&mut self, request: Request<'_>) -> Result<Reply, Failure> {
+        let Self(Sandbox(barrier), call) = self;
+        if let Request::Create(planned) = request {
+            call.set_private("token".into(), Some("1".into())).unwrap();
+            call.checkpoint(&msgpack::encode(planned)).unwrap();
+            panic!("a fault after a checkpoint");
+        }
         let Request::Update { planned, .. } = request else { panic!("a fault in reading") };
-        self.0.wait().await;
+        barrier.wait().await;
         assert!(planned.field("secret").as_str() != Some("CANARY-3"), "a fault over {planned}");
         Ok(Reply::Bytes(msgpack::encode(planned)))
     }
@@ -59,15 +67,33 @@ fn provider() -> Provider {
     Provider::new(vec![Member { name: "faulty".into(), guest, entries: vec![entry], secrets: Vec::new() }], Vec::new())
 }
 
-#[tokio::test]
-async fn a_panic_costs_one_call_which_returns_its_prior_state_and_private_data() {
-    const PRIVATE: &str = r#"{"kept":"MQ=="}"#;
+async fn serve() -> (Reattach, Rpc) {
     let mut server = Reattach::default();
     server.add("faulty", provider).unwrap();
     let variable: tfwasm_tests::Value = serde_json::from_str(&server.variable()).unwrap();
     let channel = Channel::open(variable["faulty"]["Addr"]["String"].as_str().unwrap()).await.unwrap();
-    let mut rpc = configure(channel.rpc(), json!({})).await;
+    (server, configure(channel.rpc(), json!({})).await)
+}
 
+#[tokio::test]
+async fn a_panic_after_a_checkpoint_returns_the_checkpoint() {
+    let ((_server, mut rpc), planned) = (serve().await, json!({"secret": "made"}));
+    let request = wire::ApplyRequest {
+        type_name: "faulty_thing".into(),
+        prior_state: encode(json!(null)),
+        planned_state: encode(planned.clone()),
+        config: encode(planned.clone()),
+        ..Default::default()
+    };
+    let response = rpc.apply_resource_change(request).await.unwrap().into_inner();
+    assert!(errors(&response.diagnostics).contains("The host panicked: a fault after a checkpoint"));
+    assert_eq!((decode(&response.new_state), response.private), (planned, r#"{"token":"MQ=="}"#.into()));
+}
+
+#[tokio::test]
+async fn a_panic_costs_one_call_which_returns_its_prior_state_and_private_data() {
+    const PRIVATE: &str = r#"{"kept":"MQ=="}"#;
+    let (_server, mut rpc) = serve().await;
     let (prior, planned) = (json!({"secret": "before"}), |index| json!({"secret": format!("CANARY-{index}")}));
     let updates = (0..10).map(|index| {
         let request = wire::ApplyRequest {

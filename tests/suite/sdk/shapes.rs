@@ -33,9 +33,11 @@ fn what_is_left_out_is_null_or_its_default() {
 #[test]
 fn what_a_rust_type_cannot_hold_is_refused_in_validation() {
     let body = r#"small = 2147483648; large = -1; speed = "slow"; type = "{"; list = ["long", null]; set = [1.5]
-        object = { x = null, label = null }; tuple = [null, 1]"#;
+        object = { x = null, label = null }; tuple = [null, 1]; single = 1e39; double = -1e309"#;
     let outcome = test().try_validate(resource("types", body));
-    for name in ["small", "large", "speed", "type", "list[0]", "list[1]", "set", "object.x", "tuple[0]"] {
+    for name in
+        ["small", "large", "single", "double", "speed", "type", "list[0]", "list[1]", "set", "object.x", "tuple[0]"]
+    {
         assert!(outcome.errors.iter().any(|error| error.says(name)), "nothing about {name}\n{outcome}");
     }
 }

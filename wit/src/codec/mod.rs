@@ -23,9 +23,9 @@ pub(crate) fn text(raw: &str) -> Text {
     raw.into()
 }
 
-/// Holds a decoder to the [`limits`].
+/// Holds one value, or several that arrive together, to the [`limits`].
 #[derive(Default)]
-struct Budget {
+pub struct Budget {
     values: usize,
 }
 

@@ -44,6 +44,10 @@ pub enum Validator {
         signed: bool,
         bits: u8,
     },
+    /// Not too large for the guest's floating-point type.
+    Float {
+        bits: u8,
+    },
     /// This number against the sum or product of others. Null ones are left out.
     Compare {
         relation: Relation,

@@ -2,6 +2,7 @@ use super::{extras::shared_sets, result};
 use crate::{
     Action, Answer, Caller, Connection, Entity, Request, Source, Stored,
     compare::Mode,
+    contained,
     modifiers::Stage,
     run::{Run, Standing},
     schema::Tree,
@@ -30,18 +31,21 @@ impl Connection {
         run.call.state().checkpoint = Some(unchanged.clone());
         run.call.state().may_defer = false;
 
-        let applied = if planned.state.is_null() {
-            Stage::new(&self.provider, resource)
-                .review(&mut run, [&Value::Null, &prior, &Value::Null], Action::Delete)
-                .await;
-            run.delete(&prior).await
-        } else if prior.is_null() {
-            run.create(&planned.state, config).await
-        } else if planned.private.marks.state_only || !resource.can(Operation::Update) {
-            run.present("The plan", Some(planned.state.clone()))
-        } else {
-            run.update(&prior, &planned.state, config).await
+        let operation = async {
+            if planned.state.is_null() {
+                let mut modifiers = Stage::new(&self.provider, resource);
+                modifiers.review(&mut run, [&Value::Null, &prior, &Value::Null], Action::Delete).await;
+                run.delete(&prior).await
+            } else if prior.is_null() {
+                run.create(&planned.state, config).await
+            } else if planned.private.marks.state_only || !resource.can(Operation::Update) {
+                run.present("The plan", Some(planned.state.clone()))
+            } else {
+                run.update(&prior, &planned.state, config).await
+            }
         };
+        // Not even a panic of ours may cost the checkpoint.
+        let applied = contained(operation).await.map_err(|panic| run.abandon(panic)).ok().flatten();
 
         let stored = match applied {
             Some(state) if state.is_null() => Stored::default(),
@@ -53,7 +57,10 @@ impl Connection {
             None => {
                 let checkpoint = run.call.state().checkpoint.take().filter(|last| *last != unchanged);
                 let state = match checkpoint {
-                    Some(last) => run.restate(&last, if prior.is_null() { &planned.state } else { &prior }).await,
+                    Some(last) => {
+                        let wanted = if prior.is_null() { &planned.state } else { &prior };
+                        contained(run.restate(&last, wanted)).await.map_err(|panic| run.abandon(panic)).unwrap_or(last)
+                    }
                     None => prior,
                 };
                 run.stored(result::tidy(&resource.tree, &result::storable(&state)))
@@ -102,6 +109,9 @@ impl Run<'_> {
             result::salvage(self.tree(), reply).and_then(|rest| self.call.checkpoint(&msgpack::encode(&rest)).ok());
             return None;
         };
+        if object.is_present() {
+            self.call.state().checkpoint = Some(object.clone());
+        }
         let object = self.restate(&object, planned).await;
         let object = self.present(operation, Some(object))?;
         if !self.has_failed() {

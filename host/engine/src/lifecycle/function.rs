@@ -4,7 +4,11 @@ use crate::{
     schema::Tree,
 };
 use std::sync::Arc;
-use tfwasm_wit::{Diagnostic, Path, Step, Value, codec::msgpack, schema::Signature};
+use tfwasm_wit::{
+    Diagnostic, Path, Step, Value,
+    codec::{Budget, Strays, msgpack},
+    schema::Signature,
+};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct FunctionError {
@@ -68,8 +72,9 @@ impl Run<'_> {
             let detail = format!("{} takes {at_least}{fixed}, and got {}.", self.entity.name, arguments.len());
             return Err(Diagnostic::error("Wrong number of arguments", detail));
         }
-        let decode = |path: Path, bytes| {
-            let value = tree.ty.at(&path).and_then(|ty| msgpack::decode(bytes, ty));
+        let mut budget = Budget::default();
+        let mut decode = |path: Path, bytes| {
+            let value = tree.ty.at(&path).and_then(|ty| msgpack::decode_within(bytes, ty, Strays::Refuse, &mut budget));
             value.map_err(|error| Diagnostic::error("Malformed argument", error.to_string()).at(path))
         };
         let mut named = Vec::new();

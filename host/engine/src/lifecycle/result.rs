@@ -68,14 +68,19 @@ pub(crate) fn salvage(tree: &Tree, reply: &[u8]) -> Option<Value> {
 
 /// Stored state as a guest expects it: a setting that an older release lacked has its default.
 pub(crate) fn with_static_defaults(tree: &Tree, stored: &Value) -> Value {
-    let fill = |tree: &Tree, value: &Value| with_static_defaults(tree, value);
+    with_defaults_where(tree, stored, |tree| tree.refinements.not_null)
+}
+
+/// Fills in the static defaults of the attributes that `applies` picks.
+pub(crate) fn with_defaults_where(tree: &Tree, value: &Value, applies: fn(&Tree) -> bool) -> Value {
+    let fill = |tree: &Tree, value: &Value| with_defaults_where(tree, value, applies);
     match &tree.default {
-        Some(DefaultValue::Static(default)) if stored.is_null() && tree.refinements.not_null => {
+        Some(DefaultValue::Static(default)) if value.is_null() && applies(tree) => {
             default.convert(&tree.ty).unwrap_or_default()
         }
-        Some(DefaultValue::Children) if stored.is_null() => tree.map_parts(&tree.blank(), fill),
-        _ if tree.has_below(DEFAULT) => tree.map_parts(stored, fill),
-        _ => stored.clone(),
+        Some(DefaultValue::Children) if value.is_null() => tree.map_parts(&tree.blank(), fill),
+        _ if tree.has_below(DEFAULT) => tree.map_parts(value, fill),
+        _ => value.clone(),
     }
 }
 

@@ -6,11 +6,11 @@ mod stage;
 
 pub(crate) use stage::Stage;
 
-use crate::{PlanRule, schema::Tree};
+use crate::{PlanRule, lifecycle::result::with_defaults_where, schema::Tree};
 use std::{collections::BTreeSet, sync::Arc};
 use tfwasm_wit::{
     Path, Value, ValueError,
-    schema::{DefaultValue, ModifierDescription, Right},
+    schema::{ModifierDescription, Right},
 };
 use wildmatch::WildMatch;
 
@@ -35,17 +35,8 @@ impl Attachment {
     pub(crate) fn typed_settings(&self) -> Result<Value, ValueError> {
         let tree = Tree::new(&self.description.settings);
         let settings = if self.settings.is_null() { tree.blank() } else { self.settings.convert(&tree.ty)? };
-        Ok(with_defaults(&tree, &settings))
+        Ok(with_defaults_where(&tree, &settings, |_| true))
     }
-}
-
-fn with_defaults(tree: &Tree, settings: &Value) -> Value {
-    let given = match &tree.default {
-        Some(DefaultValue::Static(default)) if settings.is_null() => default.convert(&tree.ty).unwrap_or_default(),
-        Some(DefaultValue::Children) if settings.is_null() => tree.blank(),
-        _ => settings.clone(),
-    };
-    tree.map_parts(&given, with_defaults)
 }
 
 pub(crate) fn matches_type(pattern: &str, resource_type: &str) -> bool {

@@ -50,7 +50,7 @@ fn constraint(validator: &Validator) -> String {
     match validator {
         Validator::Hook(hook) | Validator::ValueHook(hook) | Validator::PlanHook(hook) => hook.description.clone(),
         Validator::Integer { signed: true, bits: 64.. } => "Must be a whole number.".into(),
-        Validator::Format(Format::CaseInsensitive) => String::new(),
+        Validator::Float { bits: 64.. } | Validator::Format(Format::CaseInsensitive) => String::new(),
         other => format!("{}.", recase(&requirement(other), true)),
     }
 }
@@ -71,6 +71,7 @@ pub(crate) fn requirement(validator: &Validator) -> String {
         OneOfIgnoringCase(values) => format!("must be {}, in any case", texts(values)),
         NoneOfIgnoringCase(values) => format!("must not be {}, in any case", texts(values)),
         Range(range) => format!("must be {}", limits(range)),
+        Float { bits } => format!("must fit a {bits}-bit float"),
         &Integer { signed, bits } => {
             let (min, max) = integer_limits(signed, bits);
             format!("must be a whole number between {min} and {max}")

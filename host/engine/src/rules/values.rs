@@ -52,6 +52,10 @@ pub(crate) fn passes(validator: &Validator, tree: &Tree, value: &Value) -> bool 
             let (min, max) = integer_limits(signed, bits);
             number.as_i128().is_some_and(|integer| (min..=max).contains(&integer))
         }),
+        Validator::Float { bits } => value.as_number().is_none_or(|number| {
+            let float = number.to_f64();
+            number.is_infinite() || if *bits == 32 { (float as f32).is_finite() } else { float.is_finite() }
+        }),
         // A set with unknowns may yet shrink, but never grows.
         Validator::Size(range) if tree.is_set() && !value.is_wholly_known() => {
             counted(&Range { max: None, ..range.clone() }, value.size())

@@ -31,6 +31,7 @@ type Handled = Result<Vec<Diagnostic>, Diagnostic>;
 pub async fn route(session: Arc<Session>, request: Request<Incoming>) -> Response<Body> {
     let (head, body) = request.into_parts();
     let (path, inbox) = (head.uri.path(), Inbox::new(body));
+    let call = path.strip_prefix("/tfplugin6.Provider/").unwrap_or(path);
     log::trace!("serving {path}");
 
     macro_rules! answer {
@@ -42,21 +43,22 @@ pub async fn route(session: Arc<Session>, request: Request<Incoming>) -> Respons
     }
     macro_rules! unary {
         ($adapter:path $(, $argument:expr)?) => {
-            answer!(|response| $adapter(&session, $($argument,)? inbox.only().await?, &mut response).await)
+            answer!(|response| $adapter(&session, $($argument,)? inbox.only(call).await?, &mut response).await)
         };
     }
     macro_rules! streamed {
-        ($adapter:path, $event:ty) => {
+        ($adapter:path, $event:ty) => {{
+            let call = call.to_owned();
             framing::streamed(|outbox| {
                 Box::pin(async move {
-                    let work = async { $adapter(&session, inbox.only().await?, outbox).await };
+                    let work = async { $adapter(&session, inbox.only(&call).await?, outbox).await };
                     <$event>::default().encode_with(session.guard(work.boxed()).await)
                 })
             })
-        };
+        }};
     }
 
-    match path.strip_prefix("/tfplugin6.Provider/").unwrap_or(path) {
+    match call {
         "GetMetadata" => unary!(provider::describe, schema::metadata),
         "GetProviderSchema" => unary!(provider::describe, schema::provider),
         "GetResourceIdentitySchemas" => unary!(provider::describe, schema::identities),
@@ -99,7 +101,7 @@ pub async fn route(session: Arc<Session>, request: Request<Incoming>) -> Respons
         "UnlockState" => unary!(stores::unlock),
 
         "/plugin.GRPCController/Shutdown" => {
-            _ = inbox.only::<wire::Empty>().await;
+            _ = inbox.only::<wire::Empty>(call).await;
             session.shutdown.notify_one();
             framing::single(Vec::new())
         }

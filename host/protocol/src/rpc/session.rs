@@ -1,8 +1,8 @@
 use super::{Handled, convert};
 use crate::wire;
-use futures_util::{FutureExt, future::BoxFuture};
-use std::{collections::HashMap, ops::Deref, panic::AssertUnwindSafe, sync::Arc};
-use tfwasm_engine::{Caller, Connection, Entity, Provider};
+use futures_util::future::BoxFuture;
+use std::{collections::HashMap, ops::Deref, sync::Arc};
+use tfwasm_engine::{Caller, Connection, Entity, Provider, contained};
 use tfwasm_wit::{Diagnostic, Value, schema::Kind};
 use tokio::sync::{Mutex, Notify};
 
@@ -31,15 +31,7 @@ impl Session {
         if let Some(failure) = &self.failure {
             return vec![failure.clone()];
         }
-        let handled = AssertUnwindSafe(adapter).catch_unwind().await.unwrap_or_else(|panic| {
-            let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref().copied());
-            let detail = format!(
-                "The host panicked: {}. This is a fault in tfwasm; please report it. Other operations go on.",
-                message.unwrap_or("no message")
-            );
-            Err(Diagnostic::error("Internal error", detail))
-        });
-        handled.unwrap_or_else(|error| vec![self.redact(error)])
+        contained(adapter).await.flatten().unwrap_or_else(|error| vec![self.redact(error)])
     }
 
     /// The entity that a request names, and the value that it brings for it.

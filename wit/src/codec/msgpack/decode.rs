@@ -14,10 +14,14 @@ pub fn decode(bytes: &[u8], ty: &Type) -> Result<Value> {
 }
 
 pub fn decode_with(bytes: &[u8], ty: &Type, strays: Strays) -> Result<Value> {
+    decode_within(bytes, ty, strays, &mut Budget::default())
+}
+
+pub fn decode_within(bytes: &[u8], ty: &Type, strays: Strays, budget: &mut Budget) -> Result<Value> {
     if bytes.is_empty() {
         return Ok(Value::Null);
     }
-    let mut decoder = Decoder { rest: bytes, strays, budget: Budget::default() };
+    let mut decoder = Decoder { rest: bytes, strays, budget };
     let value = decoder.value(ty, 0)?;
     if decoder.rest.is_empty() { Ok(value) } else { Err(ValueError::new("bytes follow the value")) }
 }
@@ -25,7 +29,7 @@ pub fn decode_with(bytes: &[u8], ty: &Type, strays: Strays) -> Result<Value> {
 struct Decoder<'a> {
     rest: &'a [u8],
     strays: Strays,
-    budget: Budget,
+    budget: &'a mut Budget,
 }
 
 fn expected<E>(what: &'static str) -> impl Fn(E) -> ValueError {
@@ -112,7 +116,7 @@ impl<'a> Decoder<'a> {
         if extension != REFINED || body.len() <= 1 {
             return Ok(Value::UNKNOWN);
         }
-        let mut body = Decoder { rest: body, strays: Strays::Ignore, budget: Budget::default() };
+        let mut body = Decoder { rest: body, strays: Strays::Ignore, budget: self.budget };
         let mut refinements = Refinements::default();
         for _ in 0..body.map_length()? {
             match read::read_int(&mut body.rest).map_err(expected("a refinement"))? {

@@ -3,7 +3,7 @@
 mod decode;
 mod encode;
 
-pub use decode::{decode, decode_with};
+pub use decode::{decode, decode_with, decode_within};
 pub use encode::encode;
 
 /// The extension type of an unknown with refinements, and the keys of the map inside it.

@@ -230,7 +230,7 @@ impl<'e> Checker<'e> {
             Format(_) | OneOfIgnoringCase(_) | NoneOfIgnoringCase(_) => is(Type::String),
             OneOf(literals) | NoneOf(literals) => all_fit(literals, ty),
             Range(range) => is(Type::Number) && ordered(range),
-            Integer { .. } => is(Type::Number),
+            Integer { .. } | Float { .. } => is(Type::Number),
             Compare { of, .. } => self.resolve(of, None).iter().all(|term| *term == Type::Number) && is(Type::Number),
             Size(range) => is_collection && ordered(range),
             NoNullValues | UniqueValues => is_collection,
