@@ -83,5 +83,9 @@ pub mod __private {
 }
 
 #[cfg(doctest)]
+#[doc = include_str!("../../README.md")]
+struct Readme;
+
+#[cfg(doctest)]
 #[doc = concat!(include_str!("../../docs/sdk.md"), include_str!("../../docs/modifiers.md"))]
 struct Manual;

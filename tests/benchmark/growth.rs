@@ -21,7 +21,7 @@ struct Cost {
 pub fn run(bench: &Bench) {
     let provider = bench.install("tests/guests/bench");
     let mut table = Table::new(
-        "Collection | CPU: 1,000 | 10,000 | 100,000 | Worst step of one call | Memory: 1,000 | 10,000 | 100,000",
+        "Collection | CPU: 1,000 | 10,000 | 100,000 | Worst step | Of one call | Memory: 1,000 | 10,000 | 100,000",
     );
     for shape in ["set", "list", "map", "deep"] {
         // With hooks, every configured value is equivalent to the stored one without being equal.
@@ -33,7 +33,9 @@ pub fn run(bench: &Bench) {
             });
             let (step, call) = steps.max_by(|a, b| a.0.total_cmp(&b.0)).unwrap();
             let mut row = vec![shape.replace("deep", "sets three deep") + label];
-            row.extend(costs.iter().map(|cost| seconds(cost.calls.iter().sum())));
+            let totals = costs.each_ref().map(|cost| cost.calls.iter().sum::<f64>());
+            row.extend(totals.map(seconds));
+            row.push(ratio(totals.windows(2).map(|pair| pair[1] / pair[0]).fold(0.0, f64::max)));
             row.push(format!("{} ({call})", ratio(step)));
             row.extend(costs.iter().map(|cost| megabytes(cost.memory)));
             table.row(row);
@@ -62,7 +64,7 @@ impl Input {
         ])
     }
 
-    /// Each run has a new process, as each command has. The longest are run only once.
+    /// Each run has a new process, as each command has. Short runs are repeated more.
     fn cost(&self, bench: &Bench, provider: &Provider, resource_type: &str) -> Cost {
         let run = |_| {
             let mut session = Session::start(provider);
@@ -72,7 +74,7 @@ impl Input {
             Cost { calls: [validate.1, upgrade.1, read.1, plan.1, apply.1], memory: session.peak_memory() }
         };
         let start = Instant::now();
-        let in_time = |done: &u16| *done == 0 || start.elapsed().as_secs_f64() < 0.6 * f64::from(bench.runs);
+        let in_time = |done: &u16| *done < bench.runs || start.elapsed().as_secs_f64() < 0.6 * f64::from(bench.runs);
         let runs: Vec<_> = (0..3 * bench.runs).take_while(in_time).map(run).collect();
         Cost {
             calls: std::array::from_fn(|call| median(runs.iter().map(|run| run.calls[call]))),

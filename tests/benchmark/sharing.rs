@@ -8,7 +8,7 @@ use rustix::process::{Pid, Signal, kill_process};
 use sha2::{Digest, Sha256};
 use tfwasm_tests::{Client, Provider, root};
 
-use crate::measure::{EMPTY_PLAN, empty_plan, median, peak_memory, provider_peaks};
+use crate::measure::{EMPTY_PLAN, median, peak_memory, provider_peaks, time};
 use crate::report::{Table, megabytes, seconds, versus};
 use crate::workload::Workload;
 use crate::{Bench, terraform};
@@ -92,17 +92,26 @@ fn modifiers(bench: &Bench) {
 
     let load = "provider = { address = 'example.com/demo/load', version = '0.1.0' }\n[[guest]]\n".to_owned()
         + &from_root("example-guests/load");
-    let mut table = Table::new("Modifier | Wall time, with and without | Added | Provider CPU, with and without");
+    let mut table =
+        Table::new("Modifier | Plan | Wall time, with and without | Added | Provider CPU, with and without");
     for (name, entry) in modifiers {
         let providers = [format!("{load}[[modifier]]\n{entry}"), load.clone()];
         let providers = providers.map(|manifest| Provider::from_manifest(bench.tfwasm(), &manifest));
-        let [with, without] = bench.race(&Workload::plain(500).applied(&providers), empty_plan);
-        table.row([
-            name.into(),
-            format!("{} / {}", seconds(with.wall), seconds(without.wall)),
-            format!("{:+.0}%", (with.wall / without.wall - 1.0) * 100.0),
-            format!("{} / {}", seconds(with.provider_cpu), seconds(without.provider_cpu)),
-        ]);
+        let workload = Workload::plain(500);
+        let tests = workload.applied(&providers);
+        for (plan, team) in [("No change", "network"), ("Every tag map edited", "storage")] {
+            for tf in &tests {
+                tf.config(workload.config().replace("network", team));
+            }
+            let [with, without] = bench.race(&tests, |tf| time(tf.command(&["plan"])));
+            table.row([
+                name.into(),
+                plan.into(),
+                format!("{} / {}", seconds(with.wall), seconds(without.wall)),
+                format!("{:+.0}%", (with.wall / without.wall - 1.0) * 100.0),
+                format!("{} / {}", seconds(with.provider_cpu), seconds(without.provider_cpu)),
+            ]);
+        }
     }
     bench.publish("modifiers", table);
 }

@@ -237,14 +237,6 @@ fn clients_can_turn_tls_off() {
 }
 
 #[test]
-fn run_by_hand_the_executable_says_what_it_is() {
-    let output = load().env_remove(COOKIE.0).output().unwrap();
-    assert!(!output.status.success() && output.stdout.is_empty());
-    let message = String::from_utf8(output.stderr).unwrap();
-    assert!(message.contains("example.com/demo/load") && message.contains("Terraform"), "{message}");
-}
-
-#[test]
 fn a_handshake_that_cannot_work_says_why_where_the_client_will_show_it() {
     for (name, value, cause) in [
         ("PLUGIN_PROTOCOL_VERSIONS", "4,5", "Terraform 1.0 or later"),

@@ -15,6 +15,7 @@ impl<M: Modifier> PlanRule<M> {
         ModifierDescription {
             description: settings.description.clone(),
             rights: M::RIGHTS.iter().copied().collect(),
+            adjusts_only: M::ADJUSTS_ONLY,
             settings,
         }
     }

@@ -50,7 +50,11 @@ pub trait Modifier: Model {
     /// The rights that it uses. Only the manifest's `may` gives them.
     const RIGHTS: &[Right];
 
-    /// Proposes changes while a create or an update is planned.
+    /// Says that there is no [`review`](Self::review), which spares an instance for each unchanged resource.
+    const ADJUSTS_ONLY: bool = false;
+
+    /// Proposes changes while a create or an update is planned. Without [`Right::SetComputed`], it is asked only about
+    /// a target that differs from its prior value.
     fn adjust(&self, target: &Target) -> Result<Vec<Edit>> {
         Ok(Vec::new())
     }

@@ -4,14 +4,16 @@ use crate::{
     instance::State,
     modifier::Modifier,
     provider::ProviderGuest,
-    runtime::{self, Runtime},
+    runtime::{self, Allocation, Runtime},
 };
 use anyhow::{Context, Result, anyhow, bail};
 use semver::{Version, VersionReq};
-use std::{path::PathBuf, sync::Arc};
+use std::{
+    path::PathBuf,
+    sync::{Arc, OnceLock},
+};
 use tfwasm_engine::{Guest, PlanRule};
 use tfwasm_wit::INTERFACE_VERSION;
-use tokio::sync::OnceCell;
 use wasmtime::component::InstancePre;
 
 /// A provider guest or a modifier. Nothing is read or started until it is first used.
@@ -23,7 +25,8 @@ struct Source {
     wasm: PathBuf,
     precompiled: PathBuf,
     limits: Limits,
-    loaded: OnceCell<Result<Loaded, String>>,
+    /// By [`Allocation`].
+    loaded: [OnceLock<Result<Loaded, String>>; 2],
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,7 +62,7 @@ pub(crate) struct ProviderExports {
 
 impl Component {
     /// `precompiled` is run as native code, so it must lie in the host's own package or the user's private cache.
-    /// If it is missing, damaged or made for another host, `wasm` is compiled instead.
+    /// If it is missing, damaged or not made from `wasm` for this host, every call fails and says so.
     pub fn new(
         name: impl Into<String>,
         wasm: impl Into<PathBuf>,
@@ -67,7 +70,7 @@ impl Component {
         limits: Limits,
     ) -> Self {
         let (name, wasm, precompiled) = (name.into(), wasm.into(), precompiled.into());
-        Self(Arc::new(Source { name, wasm, precompiled, limits, loaded: OnceCell::new() }))
+        Self(Arc::new(Source { name, wasm, precompiled, limits, loaded: Default::default() }))
     }
 
     pub fn into_guest(self, grants: Grants) -> Arc<dyn Guest> {
@@ -80,7 +83,7 @@ impl Component {
 
     /// Runs the component's `describe`, with no access.
     pub async fn describe(&self) -> Result<Description> {
-        let loaded = self.load().await.map_err(|error| anyhow!(error))?;
+        let loaded = self.load(Allocation::Fresh).map_err(|error| anyhow!(error))?;
         let (world, json) = match loaded.exports {
             Exports::Provider(_) => {
                 (World::Provider, ProviderGuest::new(self.clone(), Grants::default()).describe().await)
@@ -100,17 +103,17 @@ impl Component {
         self.0.limits
     }
 
-    pub(crate) async fn load(&self) -> Result<&Loaded, String> {
-        let load =
-            || async { self.0.load().await.map_err(|error| format!("cannot load {:?}: {error:#}", self.name())) };
-        self.0.loaded.get_or_init(|| Box::pin(load())).await.as_ref().map_err(String::clone)
+    pub(crate) fn load(&self, allocation: Allocation) -> Result<&Loaded, String> {
+        let load = || self.0.load(allocation).map_err(|error| format!("cannot load {:?}: {error:#}", self.name()));
+        self.0.loaded[allocation as usize].get_or_init(load).as_ref().map_err(String::clone)
     }
 }
 
 impl Source {
-    async fn load(&self) -> Result<Loaded> {
-        let runtime = Runtime::with_stack(self.limits.stack_mib.bytes())?;
-        let component = runtime::load(&runtime.engine, &self.wasm, &self.precompiled).await?;
+    fn load(&self, allocation: Allocation) -> Result<Loaded> {
+        let runtime = Runtime::get(self.limits.stack_mib.bytes(), allocation)?;
+        let component = runtime::load(&runtime.engine, &self.wasm, &self.precompiled)
+            .with_context(|| format!("install the provider again, as {} cannot be used", self.precompiled.display()))?;
         let signature = component.component_type();
         let world = world(signature.exports(&runtime.engine).map(|(name, _)| name))?;
         let linked = runtime.linker.instantiate_pre(&component).map_err(anyhow::Error::from);

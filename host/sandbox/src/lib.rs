@@ -15,14 +15,9 @@ mod runtime;
 mod tenant;
 mod wasi;
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use tfwasm_engine::lock;
 
 pub use component::{Component, Description, World};
 pub use grants::Grants;
 pub use limits::Limits;
-pub use runtime::{COMPONENT_BYTES, compiler_version, is_precompiled_from, precompile, read_component};
-
-/// What the mutexes here guard stays valid after a panic.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
+pub use runtime::{COMPONENT_BYTES, compiler_key, is_precompiled_from, precompile, read_component};

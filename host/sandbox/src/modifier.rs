@@ -5,10 +5,11 @@ use crate::{
     bindings::{exports::tfwasm::plugin::plan_rule as wit, path_in, showable},
     component::Exports,
     instance::{self, Scope, State},
-    runtime::Runtime,
+    runtime::{Allocation, Runtime},
     tenant::Tenant,
 };
 use async_trait::async_trait;
+use futures_util::{FutureExt, TryFutureExt, future::BoxFuture};
 use std::sync::Arc;
 use tfwasm_engine::{Action, Change, Edit, Finding, PlanRule, RuleInstance, Target};
 use tfwasm_wit::{Value, codec::msgpack::encode};
@@ -17,14 +18,11 @@ use wasmtime::Store;
 pub(crate) struct Modifier(Arc<Tenant>);
 
 struct Running {
-    watch: Watch,
-    store: Store<State>,
-    guest: wit::Guest,
-}
-
-struct Watch {
     scope: Arc<Scope>,
     runtime: &'static Runtime,
+    allocation: Allocation,
+    store: Store<State>,
+    guest: wit::Guest,
 }
 
 impl Modifier {
@@ -32,42 +30,60 @@ impl Modifier {
         Self(Tenant::new("modifier", &component, None, &Value::Null))
     }
 
-    async fn start(&self) -> Result<Running, String> {
-        let loaded = self.0.component.load().await?;
-        let Exports::Modifier(indices) = &loaded.exports else {
-            return Err(format!("The {} is a provider guest.", self.0.who));
-        };
-        let scope = Scope::new(&self.0, None);
-        let (mut store, instance) = instance::start(&scope, loaded).await.map_err(|error| error.detail)?;
-        let guest = indices.load(&mut store, &instance).map_err(|error| format!("{error:#}"))?;
-        Ok(Running { watch: Watch { scope, runtime: loaded.runtime }, store, guest })
-    }
-
     pub async fn describe(&self) -> Result<String, String> {
-        let Running { watch, store, guest } = &mut self.start().await?;
-        watch.run("describe", guest.call_describe(store)).await
+        let mut running = Running::start(&self.0, Allocation::Fresh).await?;
+        running.call("describe", |guest, store| guest.call_describe(store).boxed()).await
     }
 }
 
-impl Watch {
-    async fn run<T>(&self, activity: &str, export: impl Future<Output = wasmtime::Result<T>>) -> Result<T, String> {
-        let returned = instance::run(&self.scope, self.runtime, activity, self.scope.hook_deadline(), export).await;
-        let returned = returned.map_err(|error| error.detail)?;
-        self.scope.take_refusals().map_or(Ok(returned), Err)
+impl Running {
+    async fn start(tenant: &Arc<Tenant>, allocation: Allocation) -> Result<Self, String> {
+        let loaded = tenant.component.load(allocation)?;
+        let Exports::Modifier(indices) = &loaded.exports else {
+            return Err(format!("The {} is a provider guest.", tenant.who));
+        };
+        let scope = Scope::new(tenant, None);
+        let (mut store, instance) = instance::start(&scope, loaded).await.map_err(|error| error.detail)?;
+        let guest = indices.load(&mut store, &instance).map_err(|error| format!("{error:#}"))?;
+        Ok(Self { scope, runtime: loaded.runtime, allocation, store, guest })
+    }
+
+    /// A modifier has no effects, so a call that outgrows its slot in the pool can be made again outside it.
+    async fn call<T>(
+        &mut self,
+        activity: &str,
+        export: impl for<'a> Fn(&'a wit::Guest, &'a mut Store<State>) -> BoxFuture<'a, wasmtime::Result<T>>,
+    ) -> Result<T, String> {
+        loop {
+            let Self { scope, runtime, allocation, store, guest } = self;
+            match instance::run(scope, runtime, activity, scope.hook_deadline(), export(guest, store)).await {
+                Ok(returned) => return scope.take_refusals().map_or(Ok(returned), Err),
+                Err(_) if *allocation == Allocation::Pooled && store.data().memory.is_cramped => {
+                    *self = Self::start(&scope.tenant, Allocation::Fresh).await?;
+                }
+                Err(error) => return Err(error.detail),
+            }
+        }
     }
 }
 
 #[async_trait]
 impl PlanRule for Modifier {
     async fn instantiate(&self) -> Result<Box<dyn RuleInstance>, String> {
-        Ok(Box::new(self.start().await?))
+        // The pool may be full, have no address space, or be too small for this component.
+        let pooled = Running::start(&self.0, Allocation::Pooled);
+        Ok(Box::new(pooled.or_else(|_| Running::start(&self.0, Allocation::Fresh)).await?))
     }
 }
 
 #[async_trait]
 impl RuleInstance for Running {
     async fn adjust(&mut self, target: &Target<'_>) -> Result<Vec<Edit>, String> {
-        let edits = self.watch.run("adjust", self.guest.call_adjust(&mut self.store, &lower(target))).await?;
+        let edits = self.call("adjust", |guest, store| {
+            let target = lower(target);
+            Box::pin(async move { guest.call_adjust(store, &target).await })
+        });
+        let edits = edits.await?;
         let edit = |wit::Edit { path, change }| {
             let change = match change {
                 wit::Change::KeepPrior => Change::KeepPrior,
@@ -87,8 +103,11 @@ impl RuleInstance for Running {
             Action::Replace => wit::Action::Replace,
             Action::Delete => wit::Action::Delete,
         };
-        let findings =
-            self.watch.run("review", self.guest.call_review(&mut self.store, &lower(target), action)).await?;
+        let findings = self.call("review", |guest, store| {
+            let target = lower(target);
+            Box::pin(async move { guest.call_review(store, &target, action).await })
+        });
+        let findings = findings.await?;
         let finding = |finding| match finding {
             wit::Finding::Warn(text) => Finding::Warn(showable(text)),
             wit::Finding::Deny(text) => Finding::Deny(showable(text)),

@@ -52,6 +52,7 @@ fn run_by_hand_the_provider_says_what_it_is() {
     let executable = install(&folder, "load").package().join("terraform-provider-load_v0.1.0");
     let said = Command::new(executable).arg("--help").fails_with("This is the provider example.com/demo/load v0.1.0");
     assert_eq!(said.stdout, "");
+    Command::new(tfwasm().with_file_name("tfwasm-host")).fails_with("Each provider that `tfwasm install`");
 }
 
 #[test]

@@ -14,8 +14,10 @@ static RELEASE: LazyLock<BTreeMap<PathBuf, Vec<u8>>> = LazyLock::new(|| {
     files(&folder.path("dist"))
 });
 
-/// The header of an executable for macOS on ARM, which is all that packaging reads of it.
-const MAC_HOST: &[u8] = b"\xcf\xfa\xed\xfe\x0c\0\0\x01 stands in for a host that cannot be built here";
+/// The header and the mark of a host for macOS on ARM, which is all that packaging reads of one.
+fn mac_host(version: &str) -> Vec<u8> {
+    [b"\xcf\xfa\xed\xfe\x0c\0\0\x01", format!("run by tfwasm-host {version}.").as_bytes()].concat()
+}
 
 #[test]
 fn the_zip_installs_from_a_packed_mirror() {
@@ -46,7 +48,7 @@ fn a_signed_release_from_elsewhere_has_the_same_bytes_and_verifies() {
     let made = gpg("gpg", &["--batch", "--passphrase=", "--quick-generate-key", KEY, "rsa2048"]);
     let mut package = folder.tfwasm(&["package", "--out", ".", "--sign", KEY]);
     package.env("GNUPGHOME", keys.path()).env("TFWASM_CACHE_DIR", folder.path("cache")).env("TZ", "Asia/Tokyo");
-    let packaged = package.said();
+    let packaged = package.arg("--host").arg(tfwasm().with_file_name("tfwasm-host")).said();
     let (sums, signature) = (format!("{STEM}_SHA256SUMS"), format!("{STEM}_SHA256SUMS.sig"));
     let verified = gpg("gpg", &["--verify", &signature, &sums]);
     gpg("gpgconf", &["--kill", "gpg-agent"]);
@@ -65,7 +67,12 @@ fn a_signed_release_from_elsewhere_has_the_same_bytes_and_verifies() {
 fn another_platform_gets_its_own_host_and_code() {
     let folder = Folder::of(LOAD);
     folder.tfwasm(&["package", "--host", "load.wasm"]).fails_with("it is not an executable for any of");
-    folder.write("mac", MAC_HOST);
+    folder.write("old", mac_host("0.0.1"));
+    for other in [folder.path("old"), tfwasm()] {
+        folder.tfwasm(&["package", "--host"]).arg(other).fails_with("it is not tfwasm-host of version");
+    }
+    let host = mac_host(env!("CARGO_PKG_VERSION"));
+    folder.write("mac", &host);
     folder.write(&format!("dist/{STEM}_SHA256SUMS.sig"), "of an earlier run");
     folder.tfwasm(&["package", "--host", "mac"]).succeeds();
     assert!(folder.read(&format!("dist/{STEM}_SHA256SUMS")).contains("darwin_arm64.zip"));
@@ -74,7 +81,7 @@ fn another_platform_gets_its_own_host_and_code() {
     let zip = folder.path(&format!("dist/{STEM}_darwin_arm64.zip"));
     Command::new("python3").args(["-m", "zipfile", "--extract"]).arg(zip).arg(folder.path("unzipped")).succeeds();
     let package = files(&folder.path("unzipped"));
-    assert_eq!(package[Path::new("terraform-provider-load_v0.1.0")], MAC_HOST);
+    assert_eq!(package[Path::new("terraform-provider-load_v0.1.0")], host);
     let code = &package[Path::new(&format!("components/{}/component.cwasm", sha256(&component(LOAD))))];
     assert!(code.windows(20).any(|text| text == b"aarch64-apple-darwin"));
 }

@@ -23,6 +23,14 @@ fn a_query_ends_an_endless_list_at_its_limit_and_shows_a_failure() {
     query("broken").fails_with("The listing broke off");
 }
 
+#[test]
+fn a_query_shows_an_identity_that_holds_more_than_the_state() {
+    let tf = Client::Terraform.test(guest("features"));
+    let list = "list \"features_badge\" \"a\" {\n provider = features\n config { realm = \"away\" }\n}";
+    let query = tf.config("provider \"features\" {}").write("a.tfquery.hcl", list).run(&["query", "-no-color"]);
+    query.succeeds().prints("realm=away").prints("serial=X");
+}
+
 #[tokio::test]
 async fn a_list_is_as_long_as_its_limit_and_whole_only_on_request() {
     let plugin = start();

@@ -3,7 +3,7 @@
 use sha2::{Digest, Sha256};
 use std::{process::Command, sync::OnceLock};
 use tfwasm_testing::Provider;
-use tfwasm_tests::{Client, json, manifest, root};
+use tfwasm_tests::{Client, example, json, manifest, root};
 
 const FIREWALL: &str = "load_set.a";
 
@@ -115,4 +115,19 @@ fn protect_stops_a_destroy_by_every_route() {
             &[],
         );
     }
+}
+
+#[test]
+fn a_modifier_that_only_keeps_is_asked_only_about_what_changes() {
+    // On a number it can only fail, which shows whether it ran.
+    let misplaced = r#"source = "$ROOT/example-guests/modifiers/ignore-keys"
+        attach = ["load_*.priority"]
+        may = ["keep-prior"]
+        config = { keys = ["*"] }"#;
+    let (before, tf) = (Client::Terraform.test(example("load")), Client::Terraform.test(load_with(misplaced)));
+    before.apply(tagged("{}"));
+    tf.edit_state(|state| *state = before.state());
+    tf.plan(tagged("{}")).changes_nothing();
+    tf.plan(tagged(r#"{ env = "a" }"#)).updates(FIREWALL);
+    tf.try_plan(tagged("{}; priority = 1")).fails_with("It works on maps");
 }

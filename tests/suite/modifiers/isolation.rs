@@ -53,3 +53,23 @@ fn an_error_a_trap_and_a_timeout_fail_the_plan_and_name_the_modifier() {
         tf.try_plan(account(script, "")).fails_with("Modifier house-rules failed").fails_with(cause);
     }
 }
+
+#[test]
+fn nothing_stays_in_its_memory_from_one_resource_to_the_next() {
+    let warnings = scripted("").plan(account("calls", "count = 30")).warnings;
+    assert!(!warnings.is_empty() && warnings.iter().all(|warning| warning.detail == "call 1"), "{warnings:#?}");
+}
+
+#[test]
+fn it_may_use_all_the_memory_that_its_limit_allows() {
+    let tf = scripted("limits = { memory_mib = 128 }");
+    tf.plan(account("fill 100", "")).warns("100 MiB");
+    tf.try_plan(account("fill 130", "")).fails_with("The limit is 128 MiB");
+}
+
+#[test]
+fn any_number_of_instances_run_at_once() {
+    let tf = scripted("limits = { hook_seconds = 1 }");
+    let errors = tf.config(account("spin", "count = 20")).run(&["plan", "-json", "-parallelism=20"]).errors;
+    assert!(!errors.is_empty() && errors.iter().all(|error| error.says("hook_seconds")), "{errors:#?}");
+}

@@ -1,4 +1,4 @@
-//! 1,200 creates, updates and deletes against an API that misbehaves, with guests that trap and a user who presses
+//! 1,000 creates, updates and deletes against an API that misbehaves, with guests that trap and a user who presses
 //! Ctrl-C.
 
 use super::{vms::Vms, *};
@@ -10,7 +10,7 @@ use std::{
 use tfwasm_tests::mock::Request;
 
 const SEED: u64 = 20_260_102;
-const MACHINES: usize = 400;
+const MACHINES: usize = 1_000;
 
 #[derive(Default)]
 struct Api {
@@ -93,7 +93,7 @@ fn no_known_object_is_lost_and_repeated_applies_converge() {
             mock.take_requests();
             let running = tf.spawn(&[&APPLY[..], &["-refresh=false"]].concat());
             if round < 2 {
-                let requests = random.usize(20..MACHINES / 3);
+                let requests = random.usize(20..MACHINES / 4);
                 mock.wait_until(|so_far| so_far.len() >= requests);
                 running.interrupt();
             }

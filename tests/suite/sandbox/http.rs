@@ -86,6 +86,36 @@ fn tls_goes_through_a_tunnel_that_alone_sees_the_proxys_login() {
 }
 
 #[test]
+fn a_proxy_behind_tls_carries_plain_requests_and_tunnels_if_the_system_trusts_it() {
+    let (api, authority) = (echo(), Authority::named("ours"));
+    let front = Relay::tls(api.port, &authority, false);
+    let tunnel = Relay::tunnel(front.port, Arc::default());
+    let (plain, secure) =
+        (format!("http://{NOT_LOOPBACK}:{}", api.port), format!("https://{NOT_LOOPBACK}:{}", front.port));
+    for (variable, behind, endpoint, seen) in [
+        ("HTTP_PROXY", api.port, &plain, format!("{plain}/hello")),
+        ("HTTPS_PROXY", tunnel.port, &secure, "/hello".into()),
+    ] {
+        let proxy = Relay::tls(behind, &authority, false);
+        let through = |roots: &Authority| {
+            let tf = acme().env(variable, format!("https://127.0.0.1:{}", proxy.port)).env("NO_PROXY", "");
+            let file = tf.write("roots.pem", roots.pem()).path("roots.pem");
+            apply(&tf.env("SSL_CERT_FILE", file), reaching(endpoint, ""))
+        };
+        failed(&through(&Authority::named("theirs")), "a", &["UnknownIssuer"]);
+        through(&authority).has("acme_trial.a.results[0]", seen);
+    }
+}
+
+#[test]
+fn a_server_that_offers_http_2_gets_it() {
+    let authority = Authority::named("ours");
+    let server = Relay::http2(&authority);
+    let config = reaching(&format!("https://127.0.0.1:{}", server.port), &format!("ca = {}", json!(authority.pem())));
+    apply(&acme(), config).has("acme_trial.a.results[0]", "HTTP/2.0 /hello");
+}
+
+#[test]
 fn only_a_request_that_is_safe_to_repeat_is_repeated() {
     let seen = Mutex::new(BTreeSet::new());
     let api = Mock::start(move |request| {

@@ -1,5 +1,7 @@
 //! A TLS front and a tunnelling proxy, each of which passes its connections on to one loopback port.
 
+use hyper::{Request, Response, body::Incoming, server::conn::http2, service::service_fn};
+use hyper_util::rt::{TokioExecutor, TokioIo};
 use rcgen::{BasicConstraints, CertificateParams, CertifiedIssuer, IsCa, KeyPair};
 use rustls::{RootCertStore, ServerConfig, pki_types::PrivateKeyDer, server::WebPkiClientVerifier};
 use std::{
@@ -35,6 +37,21 @@ impl Authority {
             (CertificateParams::new(["127.0.0.1", NOT_LOOPBACK].map(String::from)), KeyPair::generate().unwrap());
         (params.unwrap().signed_by(&key, &self.0).unwrap(), key)
     }
+
+    fn server(&self, wants_certificate: bool) -> ServerConfig {
+        let mut roots = RootCertStore::empty();
+        roots.add(self.0.der().clone()).unwrap();
+        #[expect(deprecated, reason = "ring is what the host uses")]
+        let crypto = Arc::new(rustls::crypto::ring::default_provider());
+        let clients = match wants_certificate {
+            true => WebPkiClientVerifier::builder_with_provider(roots.into(), crypto.clone()).build().unwrap(),
+            false => WebPkiClientVerifier::no_client_auth(),
+        };
+        let (certificate, key) = self.issue();
+        let config = ServerConfig::builder_with_provider(crypto).with_safe_default_protocol_versions().unwrap();
+        let config = config.with_client_cert_verifier(clients);
+        config.with_single_cert(vec![certificate.into()], PrivateKeyDer::Pkcs8(key.serialize_der().into())).unwrap()
+    }
 }
 
 pub struct Relay {
@@ -43,42 +60,55 @@ pub struct Relay {
 }
 
 impl Relay {
-    fn start<S, F>(target: u16, admit: impl Fn(TcpStream) -> F + Send + 'static) -> Self
+    fn listen<F>(serve: impl Fn(TcpStream) -> F + Send + 'static) -> Self
     where
-        S: AsyncRead + AsyncWrite + Unpin + Send,
-        F: Future<Output = io::Result<S>> + Send + 'static,
+        F: Future<Output = io::Result<()>> + Send + 'static,
     {
         let runtime = Builder::new_multi_thread().worker_threads(1).enable_all().build().unwrap();
         let listener = runtime.block_on(TcpListener::bind("127.0.0.1:0")).unwrap();
         let port = listener.local_addr().unwrap().port();
         runtime.spawn(async move {
             while let Ok((stream, _)) = listener.accept().await {
-                let admitted = admit(stream);
-                tokio::spawn(async move {
-                    let mut stream = admitted.await?;
-                    copy_bidirectional(&mut stream, &mut TcpStream::connect(("127.0.0.1", target)).await?).await
-                });
+                tokio::spawn(serve(stream));
             }
         });
         Self { port, _runtime: runtime }
     }
 
+    fn start<S, F>(target: u16, admit: impl Fn(TcpStream) -> F + Send + 'static) -> Self
+    where
+        S: AsyncRead + AsyncWrite + Unpin + Send,
+        F: Future<Output = io::Result<S>> + Send + 'static,
+    {
+        Self::listen(move |stream| {
+            let admitted = admit(stream);
+            async move {
+                let mut stream = admitted.await?;
+                copy_bidirectional(&mut stream, &mut TcpStream::connect(("127.0.0.1", target)).await?).await.map(drop)
+            }
+        })
+    }
+
     pub fn tls(target: u16, authority: &Authority, wants_certificate: bool) -> Self {
-        let mut roots = RootCertStore::empty();
-        roots.add(authority.0.der().clone()).unwrap();
-        #[expect(deprecated, reason = "ring is what the host uses")]
-        let crypto = Arc::new(rustls::crypto::ring::default_provider());
-        let clients = match wants_certificate {
-            true => WebPkiClientVerifier::builder_with_provider(roots.into(), crypto.clone()).build().unwrap(),
-            false => WebPkiClientVerifier::no_client_auth(),
-        };
-        let (certificate, key) = authority.issue();
-        let config = ServerConfig::builder_with_provider(crypto).with_safe_default_protocol_versions().unwrap();
-        let config = config.with_client_cert_verifier(clients);
-        let config =
-            config.with_single_cert(vec![certificate.into()], PrivateKeyDer::Pkcs8(key.serialize_der().into()));
-        let acceptor = TlsAcceptor::from(Arc::new(config.unwrap()));
+        let acceptor = TlsAcceptor::from(Arc::new(authority.server(wants_certificate)));
         Self::start(target, move |stream| acceptor.accept(stream))
+    }
+
+    /// Passes nothing on, but speaks HTTP/2 alone and answers with the version and path.
+    pub fn http2(authority: &Authority) -> Self {
+        let mut config = authority.server(false);
+        config.alpn_protocols = vec![b"h2".into()];
+        let acceptor = TlsAcceptor::from(Arc::new(config));
+        let answer = service_fn(async |request: Request<Incoming>| {
+            io::Result::Ok(Response::new(format!("{:?} {}", request.version(), request.uri().path())))
+        });
+        Self::listen(move |stream| {
+            let accepted = acceptor.accept(stream);
+            async move {
+                let server = http2::Builder::new(TokioExecutor::new());
+                server.serve_connection(TokioIo::new(accepted.await?), answer).await.map_err(io::Error::other)
+            }
+        })
     }
 
     /// Adds the head of each CONNECT to `heads`.

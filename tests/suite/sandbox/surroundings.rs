@@ -23,9 +23,8 @@ impl Site {
         let site = Self(TempDir::with_prefix("tfwasm é ").unwrap());
         let component = only(&guest("acme").package().join("components")).join("component.wasm");
         // A file that this process has open for writing could not be run by another test's child.
-        for (from, to) in
-            [(tfwasm_tests::tfwasm(), "tfwasm"), (Client::Terraform.path(), "client"), (component, "acme.wasm")]
-        {
+        let programs = ["tfwasm", "tfwasm-host"].map(|name| (tfwasm_tests::tfwasm().with_file_name(name), name));
+        for (from, to) in programs.into_iter().chain([(Client::Terraform.path(), "client"), (component, "acme.wasm")]) {
             assert!(Command::new("cp").arg(from).arg(site.path(to)).status().unwrap().success());
         }
         let manifest = "provider = { address = \"example.com/demo/acme\", version = \"0.1.0\" }\n\
@@ -119,16 +118,21 @@ fn precompiled_code_that_does_not_match_is_never_run() {
     let site = Site::new();
     site.ends(true, INSTALL);
     let folder = only(&only(&site.path("mirror/example.com/demo/acme/0.1.0")).join("components"));
-    let (code, wasm) = (folder.join("component.cwasm"), folder.join("component.wasm"));
+    let code = folder.join("component.cwasm");
     let of_another_guest = only(&tfwasm_tests::example("load").package().join("components")).join("component.cwasm");
     let spoilers: [&dyn Fn(); 2] = [&|| damage(&code), &|| _ = fs::copy(&of_another_guest, &code).unwrap()];
     for spoil in spoilers {
         spoil();
-        let printed = site.ends(true, &format!("export TF_LOG_PROVIDER=warn; {USE}"));
-        assert!(printed.contains("10 added") && printed.contains("is damaged, or was made from another"), "{printed}");
+        let printed = site.ends(false, &format!("{USE} -json"));
+        assert!(printed.contains("install the provider again") && printed.contains("it is damaged"), "{printed}");
     }
-    fs::write(wasm, "").unwrap();
-    assert!(site.ends(false, USE).contains("Cannot load a guest"));
+    site.works("true");
+}
+
+#[test]
+fn tfwasm_without_its_host_says_what_is_missing() {
+    let printed = Site::new().ends(false, &format!("rm tfwasm-host && {INSTALL}"));
+    assert!(printed.contains("tfwasm-host must lie beside tfwasm"), "{printed}");
 }
 
 #[test]

@@ -34,6 +34,9 @@ pub struct ModifierDescription {
     /// The rights that it uses. Only the manifest gives them.
     #[serde(default)]
     pub rights: BTreeSet<Right>,
+    /// It neither warns nor denies, so no instance need be started to ask it.
+    #[serde(default)]
+    pub adjusts_only: bool,
     /// An object, whose rules may not be hooks.
     pub settings: Node,
 }

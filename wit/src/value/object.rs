@@ -7,7 +7,7 @@ use std::{
 /// Sorted attribute names, shared by a type and all its values.
 pub type Names = Arc<Vec<Text>>;
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, Eq, PartialOrd, Ord)]
 pub struct Object {
     values: Arc<[Value]>,
     names: Names,
@@ -50,6 +50,13 @@ impl FromIterator<(Text, Value)> for Object {
     fn from_iter<I: IntoIterator<Item = (Text, Value)>>(attributes: I) -> Self {
         let (names, values): (Vec<_>, Vec<_>) = Map::from_iter(attributes).into_iter().unzip();
         Self::new(names.into(), values)
+    }
+}
+
+/// Most comparisons are with a clone, and in a large set each look inside is a cache miss.
+impl PartialEq for Object {
+    fn eq(&self, other: &Self) -> bool {
+        (Arc::ptr_eq(&self.values, &other.values) || self.values == other.values) && self.names == other.names
     }
 }
 

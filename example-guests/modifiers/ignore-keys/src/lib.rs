@@ -13,6 +13,7 @@ struct IgnoreKeys {
 
 impl Modifier for IgnoreKeys {
     const RIGHTS: &[Right] = &[Right::KeepPrior];
+    const ADJUSTS_ONLY: bool = true;
 
     fn adjust(&self, target: &Target) -> Result<Vec<Edit>> {
         ensure!(matches!(target.ty, Type::Map(_)), "It works on maps, but is attached to {}", target.ty);

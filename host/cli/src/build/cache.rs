@@ -83,7 +83,7 @@ fn private_folder() -> Result<PathBuf> {
         Some(root) => std::path::absolute(root)?,
         None => etcetera::choose_base_strategy()?.cache_dir().join("tfwasm"),
     };
-    let folder = root.join(tfwasm_sandbox::compiler_version());
+    let folder = root.join(tfwasm_sandbox::compiler_key()?);
     let created = DirBuilder::new().recursive(true).mode(0o700).create(&folder);
     created.with_context(|| format!("cannot create {}", folder.display()))?;
     for (folder, forbidden) in [(&root, 0o022), (&folder, 0o077)] {

@@ -8,8 +8,9 @@ use std::{
     process::{Command, Stdio},
 };
 
-/// Release code, but without the whole-program optimisation that would make each edit wait.
-const PROFILE: [&str; 4] = ["inherits=\"release\"", "lto=false", "codegen-units=16", "strip=true"];
+/// Small release code, without whole-program optimisation: each edit waits for it to be compiled twice, and the client
+/// hashes it for every command.
+const PROFILE: [&str; 5] = ["inherits=\"release\"", "opt-level=\"s\"", "lto=false", "codegen-units=16", "strip=true"];
 
 #[derive(Deserialize)]
 struct Artifact {

@@ -118,14 +118,14 @@ pub enum Command {
         path: PathBuf,
     },
     /// Write a Registry release
-    #[command(after_help = examples(&["tfwasm package --sign release@example.com", "tfwasm package --host mac/tfwasm"]))]
+    #[command(after_help = examples(&["tfwasm package --sign release@example.com", "tfwasm package --host mac/tfwasm-host"]))]
     Package {
         #[command(flatten)]
         project: Project,
         /// Where the files go [default: DIR/dist]
         #[arg(long, value_name = "PATH")]
         out: Option<PathBuf>,
-        /// Also package for the platform of this tfwasm executable, which must be of the same release; repeatable
+        /// Also package for the platform of this tfwasm-host executable, which must be of the same release; repeatable
         #[arg(long = "host", value_name = "FILE")]
         hosts: Vec<PathBuf>,
         /// Sign SHA256SUMS with this GPG key: a fingerprint or an e-mail address

@@ -2,7 +2,7 @@
 
 use crate::{
     console, files,
-    package::{Package, Platform},
+    package::{Host, Package},
 };
 use anyhow::{Context, Result};
 use rustix::fs::{CWD, RenameFlags, renameat_with};
@@ -18,10 +18,10 @@ pub fn default_mirror() -> Result<PathBuf> {
 }
 
 pub fn install(package: &Package, mirror: &Path) -> Result<()> {
-    let (release, platform) = (&package.release, Platform::current()?);
-    let contents = package.contents(platform, files::read(&std::env::current_exe()?)?)?;
+    let (release, host) = (&package.release, Host::own()?);
     let version = mirror.join(release.address.folder()).join(&release.version);
-    let folder = version.join(platform.name);
+    let folder = version.join(host.platform.name);
+    let contents = package.contents(host)?;
     if contents.iter().all(|(name, file)| fs::read(folder.join(name)).is_ok_and(|bytes| bytes == file.bytes))
         && files::under(&folder).count() == contents.len()
     {

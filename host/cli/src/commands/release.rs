@@ -3,11 +3,11 @@
 use crate::{
     build::cache::digest,
     console,
-    package::{Contents, Package, Platform},
+    package::{Contents, Host, Package, Platform},
 };
 use anyhow::{Context, Result, ensure};
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, btree_map::Entry},
     fs,
     io::{Cursor, Write},
     path::{Path, PathBuf},
@@ -20,17 +20,20 @@ const REGISTRY_MANIFEST: &str = "{\"version\":1,\"metadata\":{\"protocol_version
 pub fn release(package: &Package, out: &Path, hosts: &[PathBuf], key: Option<&str>) -> Result<()> {
     let mut executables = BTreeMap::new();
     for path in hosts {
-        let (platform, host) = read_host(path).with_context(|| format!("cannot use {} as a host", path.display()))?;
+        let host = Host::read(path).with_context(|| format!("cannot use {} as a host", path.display()))?;
+        let platform = host.platform;
         ensure!(executables.insert(platform, host).is_none(), "two hosts were given for {}", platform.name);
     }
-    executables.entry(Platform::current()?).or_insert(fs::read(std::env::current_exe()?)?);
+    if let Entry::Vacant(own) = executables.entry(Platform::current()?) {
+        own.insert(Host::own()?);
+    }
 
     let release = &package.release;
     let stem = format!("{}_{}", release.address.file_stem(), release.version);
     let mut files = BTreeMap::from([(format!("{stem}_manifest.json"), REGISTRY_MANIFEST.as_bytes().to_vec())]);
     for (platform, host) in executables {
         console::status("Packaging", format_args!("{release} for {}", platform.name));
-        files.insert(format!("{stem}_{}.zip", platform.name), zip(package.contents(platform, host)?)?);
+        files.insert(format!("{stem}_{}.zip", platform.name), zip(package.contents(host)?)?);
     }
     let sums: String = files.iter().map(|(name, bytes)| format!("{}  {name}\n", digest(bytes))).collect();
     let signature = format!("{stem}_SHA256SUMS.sig");
@@ -50,11 +53,6 @@ pub fn release(package: &Package, out: &Path, hosts: &[PathBuf], key: Option<&st
         console::status("Wrote", path.display());
     }
     Ok(())
-}
-
-fn read_host(path: &Path) -> Result<(Platform, Vec<u8>)> {
-    let host = fs::read(path)?;
-    Ok((Platform::of_executable(&host)?, host))
 }
 
 /// The same contents give the same bytes: names are sorted, and times and modes fixed.

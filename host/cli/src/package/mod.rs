@@ -1,16 +1,18 @@
 //! A built provider, and its form on disk:
 //!
 //! ```text
-//! terraform-provider-NAME_vVERSION    a copy of this executable
+//! terraform-provider-NAME_vVERSION    a copy of tfwasm-host
 //! index.json                          grants, limits, modifiers, and where each definition lies
 //! components/SHA256/                  component.wasm, component.cwasm, description.json
 //! ```
 //!
 //! Starting reads the index alone. A definition is read, and a component mapped, when a client first needs it.
 
+mod host;
 mod load;
 mod platform;
 
+pub use host::Host;
 pub use platform::Platform;
 
 use crate::{files, manifest::Release};
@@ -96,10 +98,9 @@ impl Package {
         Ok(package)
     }
 
-    /// `host` is a tfwasm executable for `platform`.
-    pub fn contents(&self, platform: Platform, host: Vec<u8>) -> Result<Contents> {
+    pub fn contents(&self, Host { platform, bytes }: Host) -> Result<Contents> {
         let executable = format!("{}_v{}", self.release.address.file_stem(), self.release.version);
-        let mut contents = Contents::from([(executable, File { bytes: host, mode: 0o755 })]);
+        let mut contents = Contents::from([(executable, File { bytes, mode: 0o755 })]);
         let mut add = |name, bytes| contents.insert(name, File { bytes, mode: 0o644 });
         let mut package = self.clone();
         for code in package.codes() {

@@ -50,7 +50,7 @@ impl<'p> Stage<'p> {
     }
 
     pub async fn review(&mut self, run: &mut Run<'_>, values: Values<'_>, action: Action) {
-        for active in self.0.iter_mut().filter(|active| !active.failed) {
+        for active in self.0.iter_mut().filter(|active| !active.failed && !active.attachment.description.adjusts_only) {
             if let Err(why) = active.review(run, values, action).await {
                 active.fail(run, &why);
             }
@@ -77,9 +77,18 @@ impl Active<'_> {
         prior: &Value,
         plan: &mut Adjustment,
     ) -> Result<(), String> {
+        // Where the plan is the prior value, there is nothing to keep and no change to replace for.
+        let sets = self.attachment.description.rights.contains(&Right::SetComputed);
+        let is_open = |path: &Path, planned: &Value| sets || prior.is_null() || planned.at(path) != prior.at(path);
+        if !self.places.keys().any(|path| is_open(path, &plan.planned)) {
+            return Ok(());
+        }
         let (mut instance, settings) = self.start().await?;
         let editor = Editor { attachment: self.attachment, root: &self.resource.tree, config, prior };
         for (path, tree) in &self.places {
+            if !is_open(path, &plan.planned) {
+                continue;
+            }
             let edits = instance.adjust(&self.target(&settings, path, tree, [config, prior, &plan.planned])).await?;
             if edits.is_empty() {
                 continue;

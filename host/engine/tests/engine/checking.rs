@@ -1,5 +1,6 @@
 use crate::support::*;
 use serde_json::{Value as Json, json};
+use tfwasm_engine::{Attachment, PlanRule, Provider, RuleInstance};
 
 fn problems(definition: Json) -> String {
     let (provider, _) = provider(serde_json::from_value(definition).unwrap(), |_, _| unreachable!());
@@ -71,4 +72,30 @@ fn a_faulty_definition_is_reported() {
         let found = problems(with(resource(json!({"id": {}})), fault));
         assert!(found.contains(expected), "{found}");
     }
+}
+
+#[test]
+fn a_modifier_that_denies_cannot_say_that_it_only_adjusts() {
+    struct Unused;
+
+    #[async_trait::async_trait]
+    impl PlanRule for Unused {
+        async fn instantiate(&self) -> Result<Box<dyn RuleInstance>, String> {
+            unreachable!()
+        }
+    }
+
+    let description = json!({"rights": ["deny"], "adjusts_only": true, "settings": {"type": {"object": {}}}});
+    let attachment = Attachment {
+        name: "rule".into(),
+        rule: std::sync::Arc::new(Unused),
+        description: serde_json::from_value(description).unwrap(),
+        attach: Vec::new(),
+        may: Default::default(),
+        warn_only: false,
+        sensitive: false,
+        settings: Default::default(),
+    };
+    let problems = Provider::new(Vec::new(), vec![attachment]).check();
+    assert!(matches!(&problems[..], [only] if only.message.contains("could never deny")), "{problems:?}");
 }

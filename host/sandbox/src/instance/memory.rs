@@ -4,11 +4,13 @@ use wasmtime::{Error, ResourceLimiter, Result};
 /// One allowance for all of an instance's memories and tables.
 pub(crate) struct Memory {
     left: usize,
+    /// A memory or table could not grow, though the allowance had room.
+    pub is_cramped: bool,
 }
 
 impl Memory {
     pub fn new(bytes: usize) -> Self {
-        Self { left: bytes }
+        Self { left: bytes, is_cramped: false }
     }
 
     /// An error, unlike a plain "no", ends the call with a message that names the limit.
@@ -24,7 +26,12 @@ impl ResourceLimiter for Memory {
     }
 
     fn memory_grow_failed(&mut self, error: Error) -> Result<()> {
+        self.is_cramped = true;
         Err(error.context("the system has no more memory for it"))
+    }
+
+    fn table_grow_failed(&mut self, error: Error) -> Result<()> {
+        self.memory_grow_failed(error)
     }
 
     fn table_growing(&mut self, current: usize, desired: usize, _: Option<usize>) -> Result<bool> {

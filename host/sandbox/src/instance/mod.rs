@@ -41,7 +41,7 @@ pub(crate) struct State {
     wasi: WasiCtx,
     http: WasiHttpCtx,
     sender: Sender,
-    memory: Memory,
+    pub memory: Memory,
 }
 
 impl WasiView for State {

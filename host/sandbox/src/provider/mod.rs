@@ -9,7 +9,7 @@ use crate::{
     bindings::tfwasm::plugin,
     component::{Exports, Loaded},
     instance::{self, Deadline, REFUSED, Scope, State},
-    runtime::Runtime,
+    runtime::{Allocation, Runtime},
     tenant::Tenant,
 };
 use async_trait::async_trait;
@@ -80,7 +80,7 @@ impl Binding for Bound {
 async fn start(scope: &Arc<Scope>) -> Result<(&'static Runtime, Exported), Diagnostic> {
     let unusable = |detail| Diagnostic::error("Cannot load a guest", detail);
     let loaded @ Loaded { exports: Exports::Provider(exports), .. } =
-        scope.tenant.component.load().await.map_err(unusable)?
+        scope.tenant.component.load(Allocation::Fresh).map_err(unusable)?
     else {
         return Err(unusable(format!("The {} is a modifier.", scope.tenant.who)));
     };

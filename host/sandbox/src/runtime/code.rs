@@ -3,13 +3,14 @@
 //! wasmtime checks that precompiled code suits the engine, but not that it is whole. So a precompiled file ends in
 //! a checksum of itself and of its component. That finds accidents; it is no signature.
 
-use super::config;
+use super::{config, version};
 use anyhow::{Context, Result, bail, ensure};
 use crc32fast::Hasher;
 use std::{
     fs::File,
+    hash::Hash,
     io::{self, BufRead, BufReader, Read},
-    path::{Path, PathBuf},
+    path::Path,
 };
 use wasmtime::{Engine, component::Component};
 
@@ -18,9 +19,15 @@ pub const COMPONENT_BYTES: u64 = 128 << 20;
 
 const CHECKSUM_BYTES: u64 = 4;
 
-/// Changes whenever code that was precompiled earlier must not be used.
-pub fn compiler_version() -> String {
-    format!("tfwasm-{}-cranelift-{}", env!("CARGO_PKG_VERSION"), cranelift_codegen::VERSION)
+/// Changes whenever code that was precompiled earlier cannot be used, even between two builds of one version.
+pub fn compiler_key() -> Result<String> {
+    let mut settings = Hasher::new();
+    compiler(None)?.precompile_compatibility_hash().hash(&mut settings);
+    Ok(format!("{}-{:08x}", version(), settings.finalize()))
+}
+
+fn compiler(triple: Option<&str>) -> Result<Engine> {
+    Ok(Engine::new(config()?.target(triple.unwrap_or(&target_lexicon::HOST.to_string()))?)?)
 }
 
 /// Reads a `.wasm` file, unless it is too large or no component.
@@ -54,9 +61,7 @@ fn check(wasm: &[u8]) -> Result<()> {
 /// Compiles for the baseline CPU of a target triple, by default this host's.
 pub fn precompile(wasm: &[u8], triple: Option<&str>) -> Result<Vec<u8>> {
     check(wasm)?;
-    let mut config = config()?;
-    config.target(triple.unwrap_or(&target_lexicon::HOST.to_string()))?;
-    let mut code = Engine::new(&config)?.precompile_component(wasm)?;
+    let mut code = compiler(triple)?.precompile_component(wasm)?;
     code.extend(checksum(code.chain(wasm))?);
     Ok(code)
 }
@@ -83,19 +88,8 @@ fn checksum(bytes: impl Read) -> io::Result<[u8; CHECKSUM_BYTES as usize]> {
     Ok(hasher.finalize().to_le_bytes())
 }
 
-/// Maps the precompiled file, or compiles the component if that file will not do.
-pub(crate) async fn load(engine: &Engine, wasm: &Path, precompiled: &Path) -> Result<Component> {
-    match map(engine, wasm, precompiled) {
-        Ok(component) => return Ok(component),
-        Err(error) => log::warn!(target: "tfwasm", "compiling {wasm:?}, as {precompiled:?} cannot be used: {error:#}"),
-    }
-    let wasm = PathBuf::from(wasm);
-    let code = tokio::task::spawn_blocking(move || precompile(&read_component(&wasm)?, None)).await??;
-    #[expect(unsafe_code, reason = "this process has just compiled the code")]
-    Ok(unsafe { Component::deserialize(engine, code) }?)
-}
-
-fn map(engine: &Engine, wasm: &Path, precompiled: &Path) -> Result<Component> {
+/// Maps the precompiled file. Nothing is compiled here, so that an executable that only runs guests can be small.
+pub(crate) fn load(engine: &Engine, wasm: &Path, precompiled: &Path) -> Result<Component> {
     let code = File::open(precompiled)?;
     let intact = is_intact(&code, code.metadata()?.len(), File::open(wasm)?.take(COMPONENT_BYTES + 1))?;
     ensure!(intact, "it is damaged, or was made from another component");
@@ -106,21 +100,20 @@ fn map(engine: &Engine, wasm: &Path, precompiled: &Path) -> Result<Component> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::runtime::Runtime;
+    use crate::runtime::{Allocation, Runtime};
     use std::fs;
 
     const EMPTY: &[u8] = b"\0asm\x0d\0\x01\0";
 
-    #[tokio::test]
-    async fn code_for_another_platform_is_whole_but_is_compiled_again() -> Result<()> {
-        let (folder, engine) = (tempfile::tempdir()?, &Runtime::with_stack(1 << 20)?.engine);
+    #[test]
+    fn code_for_another_platform_is_whole_but_is_not_loaded() -> Result<()> {
+        let (folder, engine) = (tempfile::tempdir()?, &Runtime::get(1 << 20, Allocation::Fresh)?.engine);
         let (wasm, code) = (folder.path().join("wasm"), folder.path().join("code"));
         fs::write(&wasm, EMPTY)?;
         for triple in [None, Some("x86_64-pc-windows-msvc"), Some("aarch64-unknown-freebsd")] {
             fs::write(&code, precompile(EMPTY, triple)?)?;
             assert!(is_precompiled_from(&fs::read(&code)?, EMPTY));
-            assert_eq!(map(engine, &wasm, &code).is_ok(), triple.is_none());
-            load(engine, &wasm, &code).await?;
+            assert_eq!(load(engine, &wasm, &code).is_ok(), triple.is_none());
         }
         Ok(())
     }

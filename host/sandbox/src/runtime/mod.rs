@@ -4,15 +4,21 @@ mod code;
 mod ticker;
 
 pub(crate) use code::load;
-pub use code::{COMPONENT_BYTES, compiler_version, is_precompiled_from, precompile, read_component};
+pub use code::{COMPONENT_BYTES, compiler_key, is_precompiled_from, precompile, read_component};
 
 use crate::{instance::State, provider, wasi};
 use std::{collections::BTreeMap, sync::Mutex};
 use ticker::Ticker;
-use wasmtime::{Config, Engine, ModuleVersionStrategy, Result, component::Linker};
+use wasmtime::{Config, Enabled, Engine, ModuleVersionStrategy, PoolingAllocationConfig, Result, component::Linker};
 
 /// What host functions need of a guest's stack.
 const HOST_STACK: usize = 1 << 20;
+
+/// The address space that a memory starts with. The default of 4 GiB does not fit under `ulimit -v`.
+const RESERVATION: usize = 64 << 20;
+
+/// Few instances overlap, as those that are pooled never wait.
+const SLOTS: u32 = 8;
 
 pub(crate) struct Runtime {
     pub engine: Engine,
@@ -20,39 +26,70 @@ pub(crate) struct Runtime {
     pub ticker: Ticker,
 }
 
+/// Where an instance's memory and stack come from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Allocation {
+    /// Mapped for the instance, and able to grow to its limit.
+    Fresh,
+    /// A wiped slot, which spares most of the system calls and page faults, but cannot grow past its reservation.
+    Pooled,
+}
+
 impl Runtime {
-    /// wasmtime sets the stack's size per engine, so there is a runtime for each size in use.
-    pub fn with_stack(bytes: usize) -> Result<&'static Self> {
-        static RUNTIMES: Mutex<BTreeMap<usize, &Runtime>> = Mutex::new(BTreeMap::new());
+    /// wasmtime sets both of these per engine, so there is a runtime for each pair in use.
+    pub fn get(stack: usize, allocation: Allocation) -> Result<&'static Self> {
+        static RUNTIMES: Mutex<BTreeMap<(usize, Allocation), &Runtime>> = Mutex::new(BTreeMap::new());
         let mut runtimes = crate::lock(&RUNTIMES);
-        if let Some(runtime) = runtimes.get(&bytes) {
+        if let Some(runtime) = runtimes.get(&(stack, allocation)) {
             return Ok(runtime);
         }
         let mut config = config()?;
+        if allocation == Allocation::Pooled {
+            config.allocation_strategy(pool());
+        }
         let engine =
-            Engine::new(config.enable_compiler(false).max_wasm_stack(bytes).async_stack_size(bytes + HOST_STACK))?;
+            Engine::new(config.enable_compiler(false).max_wasm_stack(stack).async_stack_size(stack + HOST_STACK))?;
         let mut linker = Linker::new(&engine);
         wasi::link(&mut linker)?;
         provider::link(&mut linker)?;
         let runtime = Self { ticker: Ticker::start(engine.clone())?, engine, linker };
-        Ok(*runtimes.entry(bytes).or_insert(Box::leak(Box::new(runtime))))
+        Ok(*runtimes.entry((stack, allocation)).or_insert(Box::leak(Box::new(runtime))))
     }
+}
+
+fn pool() -> PoolingAllocationConfig {
+    let mut pool = PoolingAllocationConfig::new();
+    pool.total_memories(SLOTS)
+        .total_stacks(SLOTS)
+        .total_tables(4 * SLOTS)
+        .max_tables_per_module(2)
+        .max_memory_size(RESERVATION)
+        // Where the kernel can say which pages were written, only those are wiped.
+        .pagemap_scan(Enabled::Auto)
+        .linear_memory_keep_resident(if PoolingAllocationConfig::is_pagemap_scan_available() { 4 << 20 } else { 0 })
+        .table_keep_resident(64 << 10);
+    pool
+}
+
+/// wasmtime's own check looks at the major version alone.
+fn version() -> String {
+    format!("tfwasm-{}-cranelift-{}", env!("CARGO_PKG_VERSION"), cranelift_codegen::VERSION)
 }
 
 /// The settings that compiling and running must agree on.
 fn config() -> Result<Config> {
     let mut config = Config::new();
     config
-        .module_version(ModuleVersionStrategy::Custom(compiler_version()))?
+        .module_version(ModuleVersionStrategy::Custom(version()))?
         .epoch_interruption(true)
         .relaxed_simd_deterministic(true)
-        // The default of 4 GiB for each memory does not fit under `ulimit -v`.
-        .memory_reservation(64 << 20)
+        .memory_reservation(RESERVATION as u64)
         .memory_reservation_for_growth(128 << 20)
         .memory_guard_size(64 << 10)
         // Errors name a source line, not frames, and these tables are much of a precompiled file.
         .wasm_backtrace_max_frames(None)
         .generate_address_map(false)
+        .native_unwind_info(false)
         .debug_symbols(false);
     Ok(config)
 }

@@ -16,6 +16,7 @@ provider!(|provider| provider
     .data_source::<stateless::Echo>("features_item")
     .ephemeral::<stateless::Ticket>("features_item")
     .list::<stateless::Endless>("features_item")
+    .list::<resources::Badges>("features_badge")
     .action::<stateless::Countdown>("features_item")
     .state_store::<stateless::Memory>("features_item")
     .function::<functions::join>("join")

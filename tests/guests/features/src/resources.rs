@@ -66,6 +66,20 @@ pub struct Badge {
 }
 
 #[derive(Model)]
+pub struct Badges {
+    realm: Option<String>,
+}
+
+impl List for Badges {
+    type Resource = Badge;
+
+    fn list(self, results: &mut Results<Badge>, _: &Context) -> Result<()> {
+        let identity = BadgeIdentity { realm: self.realm, serial: "X".into() };
+        results.emit_with_identity("x", &Badge { label: "x".into() }, &identity).map(drop)
+    }
+}
+
+#[derive(Model)]
 struct BadgeIdentity {
     realm: Option<String>,
     serial: String,

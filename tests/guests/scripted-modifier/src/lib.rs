@@ -1,9 +1,14 @@
 //! Attached to a whole resource, this does what the resource's `script` says: a verb and its argument.
 
-use std::time::SystemTime;
+use std::{
+    sync::atomic::{AtomicU32, Ordering::Relaxed},
+    time::SystemTime,
+};
 use tfwasm_sdk::{modifier::*, prelude::*};
 
 modifier!(Scripted);
+
+static CALLS: AtomicU32 = AtomicU32::new(0);
 
 #[derive(Model)]
 struct Scripted {
@@ -40,6 +45,10 @@ impl Modifier for Scripted {
             ("show", _) => format!("{action:?} {} {} {}", target.config, target.prior, target.planned).to_uppercase(),
             ("clock", _) => format!("{:?}", SystemTime::UNIX_EPOCH.elapsed().map(|since| since.as_secs() / 86_400)),
             ("random", _) => std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), 0).to_string(),
+            ("calls", _) => format!("call {}", CALLS.fetch_add(1, Relaxed) + 1),
+            ("fill", mib) => {
+                format!("{} MiB", std::hint::black_box(vec![1u8; mib.parse::<usize>()? << 20]).len() >> 20)
+            }
             ("env", _) => format!("{} variables", std::env::vars().count()),
             ("file", path) => std::fs::read_to_string(path).unwrap_or_else(|_| "no file".into()),
             ("connect", address) => {

@@ -11,7 +11,7 @@ use crate::{
 };
 use futures_util::FutureExt;
 use std::{collections::BTreeMap, sync::Arc};
-use tfwasm_wit::schema::{Definition, Kind, Node, Presence};
+use tfwasm_wit::schema::{Definition, Kind, Node, Presence, Right};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Problem {
@@ -102,6 +102,9 @@ impl Provider {
         let of_schema = definition::problems(&settings).into_iter();
         let mut found: Vec<_> =
             of_schema.map(|problem| (Origin::Modifier(index), format!("its settings: {problem}"))).collect();
+        if attachment.description.adjusts_only && attachment.description.rights.contains(&Right::Deny) {
+            found.push((Origin::Modifier(index), "it says that it only adjusts, so it could never deny".into()));
+        }
         match attachment.typed_settings() {
             Err(error) => found.push((Origin::Settings(index), error.to_string())),
             Ok(value) => {

@@ -63,7 +63,7 @@ impl preopens::Host for State {
     fn get_directories(&mut self) -> Result<Vec<(Handle, String)>> {
         // No directory at all, so nothing can be reached from it except by a route.
         static NOWHERE: LazyLock<Option<Dir>> = LazyLock::new(|| {
-            let null = fs::File::open(if cfg!(windows) { "NUL" } else { "/dev/null" }).ok()?;
+            let null = fs::File::open("/dev/null").ok()?;
             Some(Dir::new(null, ReadOnly, OpenMode::READ, true))
         });
         let Some(nowhere) = NOWHERE.clone() else { return Ok(Vec::new()) };
