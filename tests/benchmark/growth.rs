@@ -1,7 +1,5 @@
 //! How the provider's time and memory grow with a collection.
 
-use std::time::Instant;
-
 use tfwasm_tests::grpc::encode;
 use tfwasm_tests::{Provider, Value, json};
 
@@ -18,6 +16,12 @@ struct Cost {
     memory: f64,
 }
 
+impl Cost {
+    fn total(&self) -> f64 {
+        self.calls.iter().sum()
+    }
+}
+
 pub fn run(bench: &Bench) {
     let provider = bench.install("tests/guests/bench");
     let mut table = Table::new(
@@ -27,21 +31,35 @@ pub fn run(bench: &Bench) {
         // With hooks, every configured value is equivalent to the stored one without being equal.
         for (suffix, label, spelling) in [("", "", "Value"), ("_hooked", ", with hooks", "VALUE")] {
             let resource_type = format!("bench_{shape}{suffix}");
-            let costs = SIZES.map(|size| Input::new(shape, size, spelling).cost(bench, &provider, &resource_type));
-            let steps = costs.windows(2).flat_map(|pair| {
-                CALLS.iter().enumerate().map(|(call, name)| (pair[1].calls[call] / pair[0].calls[call], name))
-            });
-            let (step, call) = steps.max_by(|a, b| a.0.total_cmp(&b.0)).unwrap();
+            let inputs = SIZES.map(|size| Input::new(shape, size, spelling));
+            let rounds: Vec<_> = (0..bench.runs).map(|_| round(&inputs, &provider, &resource_type)).collect();
+            let at = |size: usize, figure: fn(&Cost) -> f64| median(rounds.iter().map(|round| figure(&round[size])));
+            let worst_step = |figure: &dyn Fn(&Cost) -> f64| {
+                let step = |to: usize| median(rounds.iter().map(|round| figure(&round[to]) / figure(&round[to - 1])));
+                step(1).max(step(2))
+            };
+            let by_call = CALLS.iter().enumerate().map(|(call, name)| (worst_step(&|cost| cost.calls[call]), name));
+            let (step, call) = by_call.max_by(|a, b| a.0.total_cmp(&b.0)).unwrap();
             let mut row = vec![shape.replace("deep", "sets three deep") + label];
-            let totals = costs.each_ref().map(|cost| cost.calls.iter().sum::<f64>());
-            row.extend(totals.map(seconds));
-            row.push(ratio(totals.windows(2).map(|pair| pair[1] / pair[0]).fold(0.0, f64::max)));
-            row.push(format!("{} ({call})", ratio(step)));
-            row.extend(costs.iter().map(|cost| megabytes(cost.memory)));
+            row.extend([0, 1, 2].map(|size| seconds(at(size, Cost::total))));
+            row.extend([ratio(worst_step(&Cost::total)), format!("{} ({call})", ratio(step))]);
+            row.extend([0, 1, 2].map(|size| megabytes(at(size, |cost| cost.memory))));
             table.row(row);
         }
     }
     bench.publish("growth", table);
+}
+
+/// The mean cost of each size. The smaller ones run before and after the largest, so that a slow spell hits all alike.
+fn round(inputs: &[Input; 3], provider: &Provider, resource_type: &str) -> [Cost; 3] {
+    let mut costs = [(); 3].map(|()| Vec::new());
+    for size in [0, 0, 1, 0, 1, 2, 1, 0, 1, 0, 0] {
+        costs[size].push(inputs[size].cost(provider, resource_type));
+    }
+    costs.map(|costs| {
+        let mean = |figure: &dyn Fn(&Cost) -> f64| costs.iter().map(figure).sum::<f64>() / costs.len() as f64;
+        Cost { calls: std::array::from_fn(|call| mean(&|cost| cost.calls[call])), memory: mean(&|cost| cost.memory) }
+    })
 }
 
 /// The calls that lead up to an update's apply. Its configuration has the elements in reverse, and another name.
@@ -64,22 +82,13 @@ impl Input {
         ])
     }
 
-    /// Each run has a new process, as each command has. Short runs are repeated more.
-    fn cost(&self, bench: &Bench, provider: &Provider, resource_type: &str) -> Cost {
-        let run = |_| {
-            let mut session = Session::start(provider);
-            let [validate, upgrade, read, plan] = self.0.each_ref().map(|call| session.call(resource_type, call));
-            let Call::Plan { prior, config, .. } = self.0[3].clone() else { unreachable!() };
-            let apply = session.call(resource_type, &Call::Apply { prior, planned: plan.0, config });
-            Cost { calls: [validate.1, upgrade.1, read.1, plan.1, apply.1], memory: session.peak_memory() }
-        };
-        let start = Instant::now();
-        let in_time = |done: &u16| *done < bench.runs || start.elapsed().as_secs_f64() < 0.6 * f64::from(bench.runs);
-        let runs: Vec<_> = (0..3 * bench.runs).take_while(in_time).map(run).collect();
-        Cost {
-            calls: std::array::from_fn(|call| median(runs.iter().map(|run| run.calls[call]))),
-            memory: median(runs.iter().map(|run| run.memory)),
-        }
+    /// In a new process, as each command has.
+    fn cost(&self, provider: &Provider, resource_type: &str) -> Cost {
+        let mut session = Session::start(provider);
+        let [validate, upgrade, read, plan] = self.0.each_ref().map(|call| session.call(resource_type, call));
+        let Call::Plan { prior, config, .. } = self.0[3].clone() else { unreachable!() };
+        let apply = session.call(resource_type, &Call::Apply { prior, planned: plan.0, config });
+        Cost { calls: [validate.1, upgrade.1, read.1, plan.1, apply.1], memory: session.peak_memory() }
     }
 }
 

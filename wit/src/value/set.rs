@@ -36,12 +36,15 @@ impl Set {
 
 impl FromIterator<Value> for Set {
     fn from_iter<I: IntoIterator<Item = Value>>(elements: I) -> Self {
-        let mut hashed: Vec<_> = elements.into_iter().map(|element| (hash_of(&element), element)).collect();
+        // Asked before sorting, which scatters a large set over memory.
+        let mut known = true;
+        let elements = elements.into_iter().inspect(|element| known &= element.is_wholly_known());
+        let mut hashed: Vec<_> = elements.map(|element| (hash_of(&element), element)).collect();
         hashed.sort_unstable();
         hashed.dedup_by(|a, b| a == b && a.1.is_wholly_known());
         let hash = hashed.iter().fold(0, |all, (hash, _)| hash_of((all, hash)));
-        let elements: Box<[Value]> = hashed.into_iter().map(|(_, element)| element).collect();
-        Self(Arc::new(Contents { hash, known: elements.iter().all(Value::is_wholly_known), elements }))
+        let elements = hashed.into_iter().map(|(_, element)| element).collect();
+        Self(Arc::new(Contents { hash, known, elements }))
     }
 }
 

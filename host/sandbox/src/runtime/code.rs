@@ -110,7 +110,7 @@ mod tests {
         let (folder, engine) = (tempfile::tempdir()?, &Runtime::get(1 << 20, Allocation::Fresh)?.engine);
         let (wasm, code) = (folder.path().join("wasm"), folder.path().join("code"));
         fs::write(&wasm, EMPTY)?;
-        for triple in [None, Some("x86_64-pc-windows-msvc"), Some("aarch64-unknown-freebsd")] {
+        for triple in [None, Some("x86_64-unknown-freebsd"), Some("aarch64-unknown-freebsd")] {
             fs::write(&code, precompile(EMPTY, triple)?)?;
             assert!(is_precompiled_from(&fs::read(&code)?, EMPTY));
             assert_eq!(load(engine, &wasm, &code).is_ok(), triple.is_none());
