@@ -8,6 +8,7 @@ use crate::calls::{Call, Session};
 use crate::measure::median;
 use crate::report::{Table, megabytes, ratio, seconds};
 
+pub const SHAPES: [&str; 4] = ["set", "list", "map", "deep"];
 const SIZES: [usize; 3] = [1_000, 10_000, 100_000];
 const CALLS: [&str; 5] = ["validate", "upgrade", "read", "plan", "apply"];
 
@@ -27,7 +28,7 @@ pub fn run(bench: &Bench) {
     let mut table = Table::new(
         "Collection | CPU: 1,000 | 10,000 | 100,000 | Worst step | Of one call | Memory: 1,000 | 10,000 | 100,000",
     );
-    for shape in ["set", "list", "map", "deep"] {
+    for shape in &bench.shapes {
         // With hooks, every configured value is equivalent to the stored one without being equal.
         for (suffix, label, spelling) in [("", "", "Value"), ("_hooked", ", with hooks", "VALUE")] {
             let resource_type = format!("bench_{shape}{suffix}");

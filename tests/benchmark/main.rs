@@ -28,6 +28,9 @@ pub struct Bench {
     /// A workload for `plans` and `rpcs`, such as 200x10:set for 200 resources with a set of 10 rules
     #[arg(long = "workload", default_values = ["1", "500", "200x10:set", "1x1000:list", "1x300:set"])]
     workloads: Vec<Workload>,
+    /// A kind of collection for `growth`
+    #[arg(long = "shape", default_values = growth::SHAPES, value_parser = growth::SHAPES)]
+    shapes: Vec<String>,
     /// How many runs each median is taken from
     #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u16).range(1..))]
     runs: u16,

@@ -53,7 +53,7 @@ impl Bench {
     pub fn race<T, const N: usize>(&self, rivals: &[T; N], run: impl Fn(&T) -> Times) -> [Times; N] {
         let (start, runs) = (Instant::now(), usize::from(self.runs));
         let mut rounds = Vec::new();
-        while rounds.len() < runs || (start.elapsed().as_secs() < 4 && rounds.len() < 5 * runs) {
+        while rounds.len() < runs || (start.elapsed().as_secs() < 20 && rounds.len() < 5 * runs) {
             rounds.push(rivals.each_ref().map(&run));
         }
         std::array::from_fn(|rival| {
