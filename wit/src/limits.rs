@@ -11,3 +11,6 @@ pub const DIGITS: usize = 4096;
 
 /// The size of a resource's private data, as stored.
 pub const PRIVATE_BYTES: usize = 16 << 20;
+
+/// After how many errors the validation of one configuration ends.
+pub const ERRORS: usize = 10_000;

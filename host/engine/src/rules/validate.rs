@@ -16,6 +16,7 @@ use crate::{
 use async_recursion::async_recursion;
 use tfwasm_wit::{
     Diagnostic, Step, Value,
+    limits::ERRORS,
     schema::{Hook, Kind, Node, Presence, Validator},
 };
 
@@ -30,6 +31,10 @@ impl Run<'_> {
         self.apply_all(&tree.validators, tree, config).await;
         self.validate_parts(tree, config).await;
         self.warn_if_deprecated(tree);
+        if self.errors() >= ERRORS {
+            let detail = format!("Validation ended after {ERRORS} errors. There may be more.");
+            self.report(Diagnostic::error("Too many errors", detail));
+        }
     }
 
     /// Validates the value where the walk stands.
@@ -50,6 +55,9 @@ impl Run<'_> {
     #[async_recursion]
     async fn validate_parts(&mut self, tree: &Tree, value: &Value) {
         for (tree, (step, part)) in tree.each_part().zip(value.entries()) {
+            if self.errors() >= ERRORS {
+                return;
+            }
             let has_rules = !tree.validators.is_empty() || tree.deprecated.is_some() || !tree.parts.is_empty();
             if has_rules || self.misplaced(tree, part).is_some() {
                 self.enter_config(step, tree, part);

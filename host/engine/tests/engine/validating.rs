@@ -1,7 +1,7 @@
 use crate::support::*;
 use serde_json::{Value as Json, json};
 use tfwasm_engine::{Capabilities, Failure, HookRequest, Reply, Request};
-use tfwasm_wit::Diagnostic;
+use tfwasm_wit::{Diagnostic, limits::ERRORS};
 
 /// Checks that `good`, null and unknown pass, and that `bad` gives exactly the message.
 #[track_caller]
@@ -235,4 +235,13 @@ fn a_provider_default_from_the_environment_is_validated_and_masked() {
     assert_eq!(configure("SET_TO_longenough"), "");
     assert_eq!(configure("SET_TO_short"), "Attribute token must be at least 8 characters long, but is (sensitive).");
     assert_eq!(configure("TOKEN"), "Attribute token must be set, here or in TOKEN.");
+}
+
+#[test]
+fn validation_ends_at_the_limit_on_errors() {
+    let element = json!({"type": "string", "validators": [{"one_of": ["a"]}]});
+    let bench = Bench::new(resource(json!({"x": {"type": {"list": element}}})));
+    assert_eq!(bench.validate(json!({"x": vec!["b"; ERRORS - 1]})).len(), ERRORS - 1);
+    let found = bench.validate(json!({"x": vec!["b"; ERRORS * 3]}));
+    assert_eq!(found[ERRORS..], ["Validation ended after 10000 errors. There may be more."]);
 }
