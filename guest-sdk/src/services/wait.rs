@@ -14,7 +14,7 @@ impl fmt::Display for Stopped {
 
 impl std::error::Error for Stopped {}
 
-/// Whether the user has asked to stop.
+/// Whether the user has asked to stop, or a create or update has run out of time.
 pub fn stopping() -> bool {
     host::stopping()
 }

@@ -16,7 +16,7 @@ pub struct Limits {
     pub hook_seconds: Seconds,
     /// An operation that has no `timeouts` of its own.
     pub operation_seconds: Seconds,
-    /// How long a request that was already sent may take after a stop.
+    /// How long a request that was already sent may take after a stop or a timeout.
     pub grace_seconds: Seconds,
 }
 

@@ -1,4 +1,4 @@
-//! Ctrl-C ends waits, lets a request that was sent finish, and forgets nothing.
+//! Ctrl-C or a timeout ends waits, lets a request that was sent finish, and forgets nothing.
 
 use super::{vms::Vms, *};
 use std::{
@@ -110,6 +110,38 @@ fn an_answer_that_never_comes_is_given_up_after_the_grace_period() {
     let outcome = interrupted(&tf, &api, 2, || ());
     failed(&outcome, "a", &["Operation stopped"]);
     assert_eq!(outcome.value("acme_trial.a.results").as_array().unwrap().len(), 1);
+}
+
+#[test]
+fn an_answer_that_comes_after_the_timeout_is_still_saved() {
+    let api = Mock::start(|_| {
+        std::thread::sleep(Duration::from_secs(6));
+        Response::json(200, json!({ "id": "vm-1", "address": "here" }))
+    });
+    let short = r#"timeouts { create = "5s" }"#;
+    let config = provider(&api, "")
+        + &trial_with("returns", &["POST /slow"], short)
+        + &trial_with("checkpoints", &["POST /slow", "checkpoint", "POST /next"], short)
+        + &trial_with("waits", &["POST /slow", "checkpoint", "sleep 3600000"], short);
+    let tf = acme();
+    let outcome = apply(&tf, config);
+    for name in ["returns", "checkpoints", "waits"] {
+        failed(&outcome, name, &["Guest timed out", "5s"]);
+        assert!(outcome.string(&format!("acme_trial.{name}.results[0]")).contains("vm-1"));
+    }
+    assert_eq!(paths(&api), ["POST /slow"; 3]);
+}
+
+#[test]
+fn a_timeout_gives_up_on_an_answer_that_never_comes_and_stops_no_other_operation() {
+    let (api, _) = holding();
+    let config = provider(&api, "")
+        + &trial_with("late", &["POST /held"], r#"timeouts { create = "1s" }"#)
+        + &trial("other", &["sleep 3000", "GET /id"]);
+    let outcome = apply(&acme(), config);
+    failed(&outcome, "late", &["Guest timed out", "1s"]);
+    assert_eq!(outcome.errors.len(), 1, "{:#?}", outcome.errors);
+    assert!(outcome.lacks("acme_trial.late").string("acme_trial.other.results[1]").contains("vm-1"));
 }
 
 /// No released client has state stores, and none can be made to close a lease at a chosen moment.

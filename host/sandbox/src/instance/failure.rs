@@ -31,7 +31,7 @@ pub fn explain(scope: &Scope, activity: &str, error: &Error, stderr: &str) -> Di
     let limit = |size: &dyn fmt::Display, key| format!("The limit is {size}, set by `limits.{key}` in tfwasm.toml.");
     let cause = error.root_cause().to_string();
     let (summary, what, more) = match (error.downcast_ref::<Ending>(), error.downcast_ref::<Trap>()) {
-        (Some(Ending::TimedOut(Deadline { after, setting })), _) => {
+        (Some(Ending::TimedOut(Deadline { after, setting, .. })), _) => {
             ("Guest timed out", "ran out of time", format!("The limit is {after:?}, set by {setting}."))
         }
         (Some(Ending::Stopped), _) => {

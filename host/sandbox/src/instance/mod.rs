@@ -61,6 +61,8 @@ impl WasiHttpView for State {
 pub(crate) struct Deadline {
     pub after: Duration,
     pub setting: &'static str,
+    /// Whether an answer on its way is still awaited, since it may name a new object.
+    pub winds_down: bool,
 }
 
 /// A fresh store and the instance in it.
@@ -101,12 +103,19 @@ pub(crate) async fn run<T>(
     deadline: Deadline,
     guest_code: impl Future<Output = wasmtime::Result<T>>,
 ) -> Result<T, Diagnostic> {
+    let grace = scope.tenant.limits.grace_seconds.duration();
+    let expired = async {
+        tokio::time::sleep(deadline.after).await;
+        if deadline.winds_down {
+            Box::pin(scope.stop.expire(grace.min(deadline.after))).await;
+        }
+    };
     // Most calls return on their first poll, and so never set a timer.
     let result = tokio::select! {
         biased;
         result = runtime.ticker.during(guest_code) => result,
-        () = async { tokio::time::sleep(deadline.after).await } => Err(Ending::TimedOut(deadline).into()),
-        () = scope.stop.overdue(scope.tenant.limits.grace_seconds.duration()) => Err(Ending::Stopped.into()),
+        () = expired => Err(Ending::TimedOut(deadline).into()),
+        () = scope.stop.overdue(grace) => Err(Ending::Stopped.into()),
     };
     let stderr = scope.output.flush(scope, result.is_ok());
     result.map_err(|error| failure::explain(scope, activity, &error, &stderr))

@@ -30,7 +30,7 @@ struct Refusals {
 
 impl Scope {
     pub fn new(tenant: &Arc<Tenant>, call: Option<Arc<Call>>) -> Arc<Self> {
-        let stop = Stop::new(tenant.stop.clone());
+        let stop = Stop::new(&tenant.stop);
         Arc::new(Self {
             tenant: tenant.clone(),
             call,
@@ -47,7 +47,8 @@ impl Scope {
     }
 
     pub fn hook_deadline(&self) -> Deadline {
-        Deadline { after: self.tenant.limits.hook_seconds.duration(), setting: "`limits.hook_seconds` in tfwasm.toml" }
+        let after = self.tenant.limits.hook_seconds.duration();
+        Deadline { after, setting: "`limits.hook_seconds` in tfwasm.toml", winds_down: false }
     }
 
     /// Each different secret counts against the limit, since the engine keeps them all.

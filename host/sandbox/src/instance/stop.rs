@@ -1,5 +1,5 @@
 //! A stop ends waits at once and admits no new request. One that was already sent may finish, and the guest then has
-//! a moment to checkpoint or return what the answer said.
+//! a moment to checkpoint or return what the answer said. A create or update that runs out of time is stopped likewise.
 
 use std::{
     sync::atomic::{AtomicBool, Ordering::Relaxed},
@@ -14,9 +14,12 @@ use tokio_util::sync::CancellationToken;
 /// How long a stopped guest may go on with no request pending.
 const WIND_DOWN: Duration = Duration::from_secs(3);
 
+#[derive(Default)]
 pub(crate) struct Stop {
     token: CancellationToken,
     ignored: AtomicBool,
+    has_sent: AtomicBool,
+    expired: AtomicBool,
     /// Has one receiver for each pending request.
     pending: watch::Sender<()>,
 }
@@ -25,8 +28,8 @@ pub(crate) struct Stop {
 pub(crate) type Pending = watch::Receiver<()>;
 
 impl Stop {
-    pub fn new(token: CancellationToken) -> Self {
-        Self { token, ignored: AtomicBool::new(false), pending: watch::Sender::new(()) }
+    pub fn new(of_tenant: &CancellationToken) -> Self {
+        Self { token: of_tenant.child_token(), ..Self::default() }
     }
 
     /// For the calls that a client makes in order to stop cleanly.
@@ -39,7 +42,21 @@ impl Stop {
     }
 
     pub fn begin_request(&self) -> Option<Pending> {
+        self.has_sent.store(true, Relaxed);
         (!self.is_requested()).then(|| self.pending.subscribe())
+    }
+
+    /// Stops this instance alone, and returns when it has had all its time. One that sent nothing gets none.
+    pub async fn expire(&self, grace: Duration) {
+        if self.has_sent.load(Relaxed) {
+            self.expired.store(true, Relaxed);
+            self.token.cancel();
+            self.overdue(grace).await;
+        }
+    }
+
+    pub fn has_expired(&self) -> bool {
+        self.expired.load(Relaxed)
     }
 
     /// None if the stop comes first.

@@ -8,7 +8,7 @@ use crate::{
     Component, Grants,
     bindings::tfwasm::plugin,
     component::{Exports, Loaded},
-    instance::{self, Deadline, REFUSED, Scope, State},
+    instance::{self, Deadline, Ending, REFUSED, Scope, State},
     runtime::{Allocation, Runtime},
     tenant::Tenant,
 };
@@ -102,7 +102,18 @@ impl Instance for Serving {
         let exported = self.exported.as_mut().map_err(|ending| Failure::Fatal(ending.clone()))?;
         // A client makes these calls on its way out, and a lease or a state would be lost without them.
         scope.stop.ignore(matches!(request, Request::Renew | Request::Close | Request::Store { .. }));
-        match instance::run(scope, self.runtime, exports::activity(request), deadline, exported.call(request)).await {
+        let guest_code = async {
+            let returned = exported.call(request).await;
+            if !scope.stop.has_expired() {
+                return returned;
+            }
+            // Its waits were cut short, so a late result is no success. It still says what exists.
+            if let (Ok(Ok(Reply::Bytes(state))), Some(call)) = (&returned, &scope.call) {
+                call.checkpoint(state).ok();
+            }
+            Err(Ending::TimedOut(deadline).into())
+        };
+        match instance::run(scope, self.runtime, exports::activity(request), deadline, guest_code).await {
             Ok(Ok(reply)) => {
                 scope.warn_of_refusals();
                 Ok(reply)
@@ -119,12 +130,14 @@ impl Instance for Serving {
 
 impl Serving {
     fn deadline(&self, request: Request) -> Deadline {
+        let winds_down = matches!(request, Request::Create(_) | Request::Update { .. });
         match (request, self.scope.call.as_ref().and_then(|call| call.timeout())) {
             (Request::Hook { .. }, _) => self.scope.hook_deadline(),
-            (_, Some(after)) => Deadline { after, setting: "its `timeouts`" },
+            (_, Some(after)) => Deadline { after, setting: "its `timeouts`", winds_down },
             (_, None) => Deadline {
                 after: self.scope.tenant.limits.operation_seconds.duration(),
                 setting: "`limits.operation_seconds` in tfwasm.toml",
+                winds_down,
             },
         }
     }
