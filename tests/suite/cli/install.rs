@@ -116,3 +116,14 @@ fn a_prebuilt_component_brings_no_grants_and_no_native_code() {
     Client::Terraform.test(provider).try_apply(config).fails_with("allow = { http = [");
     assert!(api.requests().is_empty());
 }
+
+/// Symbols are a fifth of the host that a client hashes. A release build takes minutes, so this asks for cargo's plan.
+#[test]
+fn a_release_build_strips_the_host() {
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.args(["build", "--locked", "--release", "--unit-graph", "-Zunstable-options"]);
+    let printed = cargo.env("RUSTC_BOOTSTRAP", "1").current_dir(root()).succeeds().stdout;
+    let plan: serde_json::Value = serde_json::from_str(&printed).unwrap();
+    let host = plan["units"].as_array().unwrap().iter().find(|unit| unit["target"]["name"] == "tfwasm-host").unwrap();
+    assert_eq!(host["profile"]["strip"]["resolved"]["Named"], "symbols");
+}
