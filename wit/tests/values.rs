@@ -118,6 +118,20 @@ fn refinements_travel_as_the_client_writes_them() {
 }
 
 #[test]
+fn a_size_that_the_client_cannot_read_is_left_out() {
+    let written = |min_size, max_size| {
+        msgpack::encode(&Value::Unknown(
+            Refinements { not_null: true, min_size, max_size, ..Default::default() }.into(),
+        ))
+    };
+    let largest = i64::MAX as u64;
+    assert_eq!(written(Some(largest + 1), Some(u64::MAX)), b"\xc7\x03\x0c\x81\x01\xc2");
+    assert_eq!(written(None, Some(largest)), b"\xc7\x0d\x0c\x82\x01\xc2\x06\xcf\x7f\xff\xff\xff\xff\xff\xff\xff");
+    let alone = Refinements { max_size: Some(u64::MAX), ..Default::default() };
+    assert_eq!(msgpack::decode(&msgpack::encode(&Value::Unknown(alone.into())), &Type::Dynamic), Ok(Value::UNKNOWN));
+}
+
+#[test]
 fn a_set_merges_only_what_is_certainly_equal() {
     assert_eq!(Value::set(["b", "a", "b"]), Value::set(["a", "b"]));
     assert_eq!(Value::set([Value::list([Value::UNKNOWN]), Value::list([Value::UNKNOWN])]).size(), 2);

@@ -68,13 +68,15 @@ fn write_unknown(out: &mut ByteBuf, refinements: Option<&Refinements>) -> Writte
 fn refinements_body(refinements: &Refinements) -> Result<Vec<u8>, ValueWriteError<Infallible>> {
     let bound = |bound: &crate::Bound| Value::list([Value::from(bound.limit.clone()), bound.inclusive.into()]);
     let prefix = |prefix: &Text| prefix[..prefix.floor_char_boundary(LONGEST_PREFIX)].into();
+    // The client reads a size as a signed integer, and no collection is that large.
+    let size = |size: u64| i64::try_from(size).ok().map(Value::from);
     let entries = [
         (IS_NULL, refinements.not_null.then_some(Value::Bool(false))),
         (PREFIX, refinements.prefix.as_ref().map(prefix)),
         (LOWER, refinements.lower.as_ref().map(bound)),
         (UPPER, refinements.upper.as_ref().map(bound)),
-        (MIN_SIZE, refinements.min_size.map(Value::from)),
-        (MAX_SIZE, refinements.max_size.map(Value::from)),
+        (MIN_SIZE, refinements.min_size.and_then(size)),
+        (MAX_SIZE, refinements.max_size.and_then(size)),
     ];
     let entries = entries.iter().filter_map(|(key, value)| Some((*key, value.as_ref()?)));
     let mut body = ByteBuf::new();
