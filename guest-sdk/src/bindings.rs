@@ -48,12 +48,24 @@ pub fn path_in(path: types::Path) -> Path {
 }
 
 impl From<Diagnostic> for types::Diagnostic {
-    fn from(Diagnostic { severity, summary, detail, path }: Diagnostic) -> Self {
+    fn from(
+        Diagnostic {
+            severity,
+            summary,
+            detail,
+            path,
+        }: Diagnostic,
+    ) -> Self {
         let severity = match severity {
             Severity::Error => types::Severity::Error,
             Severity::Warning => types::Severity::Warning,
         };
-        Self { severity, summary, detail, path: path_out(&path) }
+        Self {
+            severity,
+            summary,
+            detail,
+            path: path_out(&path),
+        }
     }
 }
 

@@ -14,7 +14,10 @@ struct Contents {
 
 impl Error {
     pub fn new(summary: impl fmt::Display) -> Self {
-        Self(Box::new(Contents { diagnostic: Diagnostic::error(summary.to_string(), ""), source: None }))
+        Self(Box::new(Contents {
+            diagnostic: Diagnostic::error(summary.to_string(), ""),
+            source: None,
+        }))
     }
 
     /// The explanation below the summary.
@@ -34,8 +37,11 @@ impl Error {
     pub fn context(mut self, summary: impl fmt::Display) -> Self {
         let diagnostic = &mut self.0.diagnostic;
         let cause = std::mem::replace(&mut diagnostic.summary, summary.to_string());
-        diagnostic.detail =
-            if diagnostic.detail.is_empty() { cause } else { format!("{cause}: {}", diagnostic.detail) };
+        diagnostic.detail = if diagnostic.detail.is_empty() {
+            cause
+        } else {
+            format!("{cause}: {}", diagnostic.detail)
+        };
         self
     }
 
@@ -50,13 +56,20 @@ impl Error {
 
     fn caused_by(source: Box<dyn std::error::Error>) -> Self {
         let diagnostic = match source.downcast_ref::<ValueError>() {
-            Some(error) => Diagnostic::error("Unsuitable value", error.to_string()).at(error.path.clone()),
+            Some(error) => {
+                Diagnostic::error("Unsuitable value", error.to_string()).at(error.path.clone())
+            }
             None => {
-                let causes: Vec<_> = successors(source.source(), |cause| cause.source()).map(<_>::to_string).collect();
+                let causes: Vec<_> = successors(source.source(), |cause| cause.source())
+                    .map(<_>::to_string)
+                    .collect();
                 Diagnostic::error(source.to_string(), causes.join(": "))
             }
         };
-        Self(Box::new(Contents { diagnostic, source: Some(source) }))
+        Self(Box::new(Contents {
+            diagnostic,
+            source: Some(source),
+        }))
     }
 }
 
@@ -120,7 +133,10 @@ impl IntoPath for Path {
 
 impl IntoPath for &str {
     fn into_path(self) -> Path {
-        self.parse::<Expression>().ok().and_then(|expression| expression.to_path()).unwrap_or_else(|| self.into())
+        self.parse::<Expression>()
+            .ok()
+            .and_then(|expression| expression.to_path())
+            .unwrap_or_else(|| self.into())
     }
 }
 

@@ -45,7 +45,9 @@ mod services;
 pub use context::{Context, Deferral, Source};
 pub use definition::Definition;
 pub use error::{Error, IntoPath, OrError, Result};
-pub use kinds::{Action, DataSource, Ephemeral, Function, Handler, List, Resource, Results, StateStore};
+pub use kinds::{
+    Action, DataSource, Ephemeral, Function, Handler, List, Resource, Results, StateStore,
+};
 pub use model::{Computed, Literal, Maybe, Model, Nulls, Set, shape, strings};
 pub use provider::Provider;
 pub use schema::{Limits, Names, Plan, Rule, Schema};
@@ -60,9 +62,9 @@ pub use {log, serde, serde_json};
 /// What most providers use.
 pub mod prelude {
     pub use crate::{
-        Action, Computed, Context, DataSource, Ephemeral, Error, List, Maybe, Model, Number, OrError, Plan, Provider,
-        Resource, Result, Results, Set, StateStore, Value, bail, define, ensure, function, http, log, modifier,
-        provider,
+        Action, Computed, Context, DataSource, Ephemeral, Error, List, Maybe, Model, Number,
+        OrError, Plan, Provider, Resource, Result, Results, Set, StateStore, Value, bail, define,
+        ensure, function, http, log, modifier, provider,
     };
     pub use std::collections::{BTreeMap, BTreeSet};
 }

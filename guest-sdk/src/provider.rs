@@ -1,6 +1,6 @@
 use crate::{
-    Action, Context, DataSource, Ephemeral, Function, Handler, Kind, List, Model, Operation, Resource, Result,
-    StateStore,
+    Action, Context, DataSource, Ephemeral, Function, Handler, Kind, List, Model, Operation,
+    Resource, Result, StateStore,
     definition::Parts,
     kinds::{Config, Lookup, Meta, Typed},
 };
@@ -74,11 +74,18 @@ macro_rules! asks {
 
 impl Provider {
     fn new(wanted: Option<(Kind, String)>) -> Self {
-        Self { wanted, entries: Vec::new(), asks: Asks::default() }
+        Self {
+            wanted,
+            entries: Vec::new(),
+            asks: Asks::default(),
+        }
     }
 
     pub(crate) fn find(register: fn(Self) -> Self, kind: Kind, name: &str) -> Option<Entry> {
-        register(Self::new(Some((kind, name.into())))).entries.into_iter().next()
+        register(Self::new(Some((kind, name.into()))))
+            .entries
+            .into_iter()
+            .next()
     }
 
     /// Everything that `register` offers, as the JSON that `tfwasm build` reads.
@@ -87,15 +94,30 @@ impl Provider {
         let definitions = entries.iter().map(|entry| {
             let mut parts = entry.definition();
             parts.check_upgrades()?;
-            parts.declared.operations.extend((entry.kind == Kind::Provider).then_some(Operation::Configure));
+            parts
+                .declared
+                .operations
+                .extend((entry.kind == Kind::Provider).then_some(Operation::Configure));
             Ok(parts.declared)
         });
-        Ok(serde_json::to_string(&GuestDescription { definitions: definitions.collect::<Result<_>>()?, asks })?)
+        Ok(serde_json::to_string(&GuestDescription {
+            definitions: definitions.collect::<Result<_>>()?,
+            asks,
+        })?)
     }
 
     fn offer(mut self, kind: Kind, name: &str, handler: impl Handler + 'static) -> Self {
-        if self.wanted.as_ref().is_none_or(|wanted| wanted.0 == kind && wanted.1 == name) {
-            self.entries.push(Entry { kind, name: name.into(), handler: Box::new(handler), generated: false });
+        if self
+            .wanted
+            .as_ref()
+            .is_none_or(|wanted| wanted.0 == kind && wanted.1 == name)
+        {
+            self.entries.push(Entry {
+                kind,
+                name: name.into(),
+                handler: Box::new(handler),
+                generated: false,
+            });
         }
         self
     }
@@ -106,7 +128,10 @@ impl Provider {
     }
 
     /// The provider block, and a function that runs once to make what [`Context::provider`] gives.
-    pub fn configure<C: Model, D: Model>(self, configure: impl Fn(C, &Context) -> Result<D> + 'static) -> Self {
+    pub fn configure<C: Model, D: Model>(
+        self,
+        configure: impl Fn(C, &Context) -> Result<D> + 'static,
+    ) -> Self {
         self.offer(Kind::Provider, "", Config(configure, PhantomData))
     }
 
@@ -119,7 +144,11 @@ impl Provider {
     kinds!(function: Function, state_store: StateStore);
 
     /// Offers a data source that is a resource's `read`. It requires the `arguments` and computes the rest.
-    pub fn data_source_of<R: Resource>(self, name: &str, arguments: &'static [&'static str]) -> Self {
+    pub fn data_source_of<R: Resource>(
+        self,
+        name: &str,
+        arguments: &'static [&'static str],
+    ) -> Self {
         self.offer(Kind::DataSource, name, Lookup::<R>(arguments, PhantomData))
     }
 
@@ -137,8 +166,16 @@ impl Provider {
         };
         for name in names {
             match find(&name) {
-                Some(handler) => self.entries.push(Entry { kind, name, handler: Box::new(handler), generated: true }),
-                None => assert!(self.wanted.is_some(), "the generated {kind} `{name}` is listed but not found"),
+                Some(handler) => self.entries.push(Entry {
+                    kind,
+                    name,
+                    handler: Box::new(handler),
+                    generated: true,
+                }),
+                None => assert!(
+                    self.wanted.is_some(),
+                    "the generated {kind} `{name}` is listed but not found"
+                ),
             }
         }
         self

@@ -103,7 +103,12 @@ resources!(Hooked);
 
 #[test]
 fn a_hooks_number_does_not_depend_on_what_was_built_before() {
-    let description = describe(|provider| provider.resource::<Hooked>("a").resource::<Hooked>("b").ask_env("TOKEN"));
+    let description = describe(|provider| {
+        provider
+            .resource::<Hooked>("a")
+            .resource::<Hooked>("b")
+            .ask_env("TOKEN")
+    });
     let hook = &description["definitions"][1]["schema"]["type"]["object"]["a"]["validators"][0]["value_hook"];
     assert_eq!(*hook, json!({ "id": 0, "description": "Anything." }));
     assert_eq!(description["asks"]["env"], json!(["TOKEN"]));

@@ -35,16 +35,23 @@ struct Key {
 #[define]
 impl Resource for Thing {
     fn create(self, cx: &Context) -> Result<Self> {
-        let thing = Self { id: format!("{}/1", cx.provider::<Config>()?.region).into(), ..self };
+        let thing = Self {
+            id: format!("{}/1", cx.provider::<Config>()?.region).into(),
+            ..self
+        };
         cx.checkpoint(&thing)?;
         cx.warn("Slow today");
-        Err(std::io::Error::other("no quota")).context("Cannot start it").at("keys")
+        Err(std::io::Error::other("no quota"))
+            .context("Cannot start it")
+            .at("keys")
     }
 }
 
 #[test]
 fn an_operation_runs_against_an_offline_context() {
-    let cx = Context::offline().with_provider(&Config { region: "eu".into() });
+    let cx = Context::offline().with_provider(&Config {
+        region: "eu".into(),
+    });
     let error = Thing::blank().create(&cx).unwrap_err();
     assert_eq!(error.to_string(), "keys: Cannot start it: no quota");
     assert!(error.downcast_ref::<std::io::Error>().is_some());
@@ -52,25 +59,39 @@ fn an_operation_runs_against_an_offline_context() {
     assert_eq!(cx.diagnostics()[0].summary, "Slow today");
 
     let unconfigured = Thing::blank().create(&Context::offline()).unwrap_err();
-    assert_eq!(unconfigured.to_string(), "The provider is not configured yet");
+    assert_eq!(
+        unconfigured.to_string(),
+        "The provider is not configured yet"
+    );
 }
 
 #[test]
 fn an_offline_context_holds_what_the_other_kinds_give_and_ask() {
-    let thing = Thing { name: "n".into(), ..Thing::blank() };
-    let cx = Context::offline().with_source(Source::Config, &thing).with_changes(["keys"]);
+    let thing = Thing {
+        name: "n".into(),
+        ..Thing::blank()
+    };
+    let cx = Context::offline()
+        .with_source(Source::Config, &thing)
+        .with_changes(["keys"]);
     assert_eq!(cx.get::<String>(Source::Config, "name").unwrap(), "n");
     assert!(cx.changed("keys") && !cx.changed("name"));
     cx.progress("half");
     cx.renew_after(Duration::from_secs(1));
     assert!(Results::offline().emit("first", &thing).unwrap());
-    assert_eq!((cx.progress_messages(), cx.renewal()), (vec!["half".into()], Some(Duration::from_secs(1))));
+    assert_eq!(
+        (cx.progress_messages(), cx.renewal()),
+        (vec!["half".into()], Some(Duration::from_secs(1)))
+    );
     assert_eq!(cx.emitted::<Thing>(), [("first".into(), thing)]);
 }
 
 #[test]
 fn a_request_holds_what_the_user_configured_and_a_reply_may_hold_anything() {
-    let keys = [1, 2].map(|serial| Key { role: "admin".into(), serial: serial.into() });
+    let keys = [1, 2].map(|serial| Key {
+        role: "admin".into(),
+        serial: serial.into(),
+    });
     let thing = Thing {
         id: "1".into(),
         force: Some(true),
@@ -79,10 +100,21 @@ fn a_request_holds_what_the_user_configured_and_a_reply_may_hold_anything() {
         ..Thing::blank()
     };
     let request = serde_json::to_value(&thing).unwrap();
-    assert_eq!(request, json!({ "name": "", "keys": [{ "role": "admin" }, { "role": "admin" }] }));
+    assert_eq!(
+        request,
+        json!({ "name": "", "keys": [{ "role": "admin" }, { "role": "admin" }] })
+    );
 
-    let reply: Thing = serde_json::from_value(json!({ "id": 7, "port": 80, "status": "ready" })).unwrap();
-    assert_eq!(reply, Thing { id: "7".into(), port: 80.into(), ..Thing::blank() });
+    let reply: Thing =
+        serde_json::from_value(json!({ "id": 7, "port": 80, "status": "ready" })).unwrap();
+    assert_eq!(
+        reply,
+        Thing {
+            id: "7".into(),
+            port: 80.into(),
+            ..Thing::blank()
+        }
+    );
     let unfit = serde_json::from_value::<Thing>(json!({ "port": 70000 })).unwrap_err();
     assert_eq!(unfit.to_string(), "port: expected a value that fits u16");
 }
@@ -90,14 +122,19 @@ fn a_request_holds_what_the_user_configured_and_a_reply_may_hold_anything() {
 #[test]
 fn null_and_unknown_never_collapse() {
     fn round_trip<T: Model>(value: &Value) -> Option<Value> {
-        T::from_value(value, Nulls::Refuse).ok().map(|model| model.to_value())
+        T::from_value(value, Nulls::Refuse)
+            .ok()
+            .map(|model| model.to_value())
     }
     for value in [Value::Null, Value::UNKNOWN, "".into()] {
         let same = Some(value.clone());
         assert_eq!(round_trip::<Maybe<String>>(&value), same);
         assert_eq!(round_trip::<Computed<String>>(&value), same);
         assert_eq!(round_trip::<Computed<Option<String>>>(&value), same);
-        assert_eq!(round_trip::<Option<String>>(&value), same.clone().filter(|value| !value.is_unknown()));
+        assert_eq!(
+            round_trip::<Option<String>>(&value),
+            same.clone().filter(|value| !value.is_unknown())
+        );
         assert_eq!(round_trip::<String>(&value), same.filter(Value::is_present));
     }
     assert!(String::from_value(&Value::UNKNOWN, Nulls::Blank).is_err());
@@ -107,7 +144,8 @@ fn null_and_unknown_never_collapse() {
 fn aliases_are_those_that_the_api_gave_last() {
     let cx = Context::offline();
     let canonical = |vocabulary, name: &str| cx.canonical_name(vocabulary, name.into()).unwrap();
-    cx.record_aliases("color", "red", ["crimson", "rose", "coral"]).unwrap();
+    cx.record_aliases("color", "red", ["crimson", "rose", "coral"])
+        .unwrap();
     cx.record_aliases("color", "pink", ["rose"]).unwrap();
     cx.record_aliases("color", "red", ["crimson"]).unwrap();
     assert_eq!(

@@ -10,13 +10,24 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut list = String::new();
     for folder in ["templates", "vendor"] {
         println!("cargo::rerun-if-changed={folder}");
-        for entry in walkdir::WalkDir::new(folder).follow_links(true).sort_by_file_name() {
+        for entry in walkdir::WalkDir::new(folder)
+            .follow_links(true)
+            .sort_by_file_name()
+        {
             let path = entry?.into_path();
             if path.is_file() {
                 let name = path.to_string_lossy();
-                writeln!(list, "({:?}, include_str!({:?})),", name.trim_end_matches(".in"), root.join(&path))?;
+                writeln!(
+                    list,
+                    "({:?}, include_str!({:?})),",
+                    name.trim_end_matches(".in"),
+                    root.join(&path)
+                )?;
             }
         }
     }
-    Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join("embedded.rs"), format!("&[{list}]"))?)
+    Ok(fs::write(
+        Path::new(&env::var("OUT_DIR")?).join("embedded.rs"),
+        format!("&[{list}]"),
+    )?)
 }

@@ -22,10 +22,16 @@ pub fn run(bench: &Bench) {
         time(tf.command(&["plan"]))
     });
     let mut table = Table::new("Members | 1,000 | 3,000 | Growth");
-    for (name, [small, large]) in
-        [("Provider CPU", times.map(|it| it.provider_cpu)), ("Client's own CPU", times.map(|it| it.client_cpu))]
-    {
-        table.row([name.into(), seconds(small), seconds(large), ratio(large / small)]);
+    for (name, [small, large]) in [
+        ("Provider CPU", times.map(|it| it.provider_cpu)),
+        ("Client's own CPU", times.map(|it| it.client_cpu)),
+    ] {
+        table.row([
+            name.into(),
+            seconds(small),
+            seconds(large),
+            ratio(large / small),
+        ]);
     }
     bench.publish("blocklist", table);
 }

@@ -26,32 +26,76 @@ fn from_nothing(tf: &Test, arguments: &[&str]) -> Times {
 }
 
 fn beside_go(bench: &Bench) {
-    let (load, random) = (bench.rivals(), [bench.install("example-guests/random"), real_random()]);
+    let (load, random) = (
+        bench.rivals(),
+        [bench.install("example-guests/random"), real_random()],
+    );
     let many = |kind: &str, count: usize, settings: &str| {
         format!("resource \"random_{kind}\" \"it\" {{\ncount = {count}\n{settings}\n}}\n")
     };
     let imports = |count: usize| {
-        let import =
-            format!("import {{\nfor_each = range({count})\nto = random_id.it[each.key]\nid = \"p-9hUg\"\n}}\n");
+        let import = format!(
+            "import {{\nfor_each = range({count})\nto = random_id.it[each.key]\nid = \"p-9hUg\"\n}}\n"
+        );
         import + &many("id", count, "byte_length = 4")
     };
-    let mixed = [("id", "byte_length = 8"), ("pet", ""), ("string", "length = 20"), ("uuid", "")];
+    let mixed = [
+        ("id", "byte_length = 8"),
+        ("pet", ""),
+        ("string", "length = 20"),
+        ("uuid", ""),
+    ];
     let cases: [(&str, &[Provider; 2], &[&str], String); _] = [
-        ("`load`: create 1 resource", &load, APPLY, Workload::plain(1).config()),
-        ("`load`: create 200 resources", &load, APPLY, Workload::plain(200).config()),
-        ("`load`: create 20 sets of 10 rules", &load, APPLY, Workload { rules: 10, ..Workload::plain(20) }.config()),
+        (
+            "`load`: create 1 resource",
+            &load,
+            APPLY,
+            Workload::plain(1).config(),
+        ),
+        (
+            "`load`: create 200 resources",
+            &load,
+            APPLY,
+            Workload::plain(200).config(),
+        ),
+        (
+            "`load`: create 20 sets of 10 rules",
+            &load,
+            APPLY,
+            Workload {
+                rules: 10,
+                ..Workload::plain(20)
+            }
+            .config(),
+        ),
         ("`random`: create 1 pet", &random, APPLY, many("pet", 1, "")),
-        ("`random`: create 200 of four types", &random, APPLY, mixed.map(|(kind, it)| many(kind, 50, it)).concat()),
-        ("`random`: create 10 passwords", &random, APPLY, many("password", 10, "length = 20")),
+        (
+            "`random`: create 200 of four types",
+            &random,
+            APPLY,
+            mixed.map(|(kind, it)| many(kind, 50, it)).concat(),
+        ),
+        (
+            "`random`: create 10 passwords",
+            &random,
+            APPLY,
+            many("password", 10, "length = 20"),
+        ),
         ("`random`: plan 1 import", &random, PLAN, imports(1)),
         ("`random`: plan 200 imports", &random, PLAN, imports(200)),
     ];
     let mut table = Table::new("Command | Wall time | Provider CPU");
     for (name, providers, arguments, config) in cases {
-        let tests = providers.clone().map(|provider| terraform(provider, &config));
+        let tests = providers
+            .clone()
+            .map(|provider| terraform(provider, &config));
         let times = bench.race(&tests, |tf| from_nothing(tf, arguments));
         let figures = [times.map(|it| it.wall), times.map(|it| it.provider_cpu)];
-        table.row([name.into()].into_iter().chain(figures.map(|figure| versus(figure, seconds))));
+        table.row(
+            [name.into()]
+                .into_iter()
+                .chain(figures.map(|figure| versus(figure, seconds))),
+        );
     }
     bench.publish("beside-go", table);
 }
@@ -60,12 +104,19 @@ fn alone(bench: &Bench) {
     let provider = bench.install("tests/guests/bench");
     let api = Mock::start(|_| Response::json(200, json!({ "text": "hello" })));
     let data = |count: usize, requests: usize| {
-        format!("data \"bench_fetch\" \"it\" {{\ncount = {count}\nrequests = {requests}\nurl = \"{}\"\n}}", api.url)
+        format!(
+            "data \"bench_fetch\" \"it\" {{\ncount = {count}\nrequests = {requests}\nurl = \"{}\"\n}}",
+            api.url
+        )
     };
     let calls = |count: usize| {
-        format!("output \"it\" {{ value = sum([for i in range({count}) : provider::bench::double(i)]) }}")
+        format!(
+            "output \"it\" {{ value = sum([for i in range({count}) : provider::bench::double(i)]) }}"
+        )
     };
-    let list = |count: usize| format!("list \"bench_note\" \"it\" {{\nprovider = bench\nlimit = {count}\n}}");
+    let list = |count: usize| {
+        format!("list \"bench_note\" \"it\" {{\nprovider = bench\nlimit = {count}\n}}")
+    };
     let (config, query) = (("main.tf", "plan"), ("main.tfquery.hcl", "query"));
 
     let mut table = Table::new("Command | Wall time | Provider CPU | Client's own CPU");
@@ -81,7 +132,11 @@ fn alone(bench: &Bench) {
     ] {
         let tf = terraform(provider.clone(), "");
         let [times] = bench.race(&[tf.write(file, text)], |tf| time(tf.command(&[command])));
-        table.row([name.into()].into_iter().chain([times.wall, times.provider_cpu, times.client_cpu].map(seconds)));
+        table.row(
+            [name.into()]
+                .into_iter()
+                .chain([times.wall, times.provider_cpu, times.client_cpu].map(seconds)),
+        );
     }
     bench.publish("alone", table);
 }
@@ -110,7 +165,11 @@ fn commands(bench: &Bench) {
             }
             time(tfwasm)
         });
-        table.row([name.into()].into_iter().chain(times.map(|it| seconds(it.wall))));
+        table.row(
+            [name.into()]
+                .into_iter()
+                .chain(times.map(|it| seconds(it.wall))),
+        );
     }
     bench.publish("commands", table);
 }

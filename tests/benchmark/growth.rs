@@ -33,17 +33,33 @@ pub fn run(bench: &Bench) {
         for (suffix, label, spelling) in [("", "", "Value"), ("_hooked", ", with hooks", "VALUE")] {
             let resource_type = format!("bench_{shape}{suffix}");
             let inputs = SIZES.map(|size| Input::new(shape, size, spelling));
-            let rounds: Vec<_> = (0..bench.runs).map(|_| round(&inputs, &provider, &resource_type)).collect();
-            let at = |size: usize, figure: fn(&Cost) -> f64| median(rounds.iter().map(|round| figure(&round[size])));
+            let rounds: Vec<_> = (0..bench.runs)
+                .map(|_| round(&inputs, &provider, &resource_type))
+                .collect();
+            let at = |size: usize, figure: fn(&Cost) -> f64| {
+                median(rounds.iter().map(|round| figure(&round[size])))
+            };
             let worst_step = |figure: &dyn Fn(&Cost) -> f64| {
-                let step = |to: usize| median(rounds.iter().map(|round| figure(&round[to]) / figure(&round[to - 1])));
+                let step = |to: usize| {
+                    median(
+                        rounds
+                            .iter()
+                            .map(|round| figure(&round[to]) / figure(&round[to - 1])),
+                    )
+                };
                 step(1).max(step(2))
             };
-            let by_call = CALLS.iter().enumerate().map(|(call, name)| (worst_step(&|cost| cost.calls[call]), name));
+            let by_call = CALLS
+                .iter()
+                .enumerate()
+                .map(|(call, name)| (worst_step(&|cost| cost.calls[call]), name));
             let (step, call) = by_call.max_by(|a, b| a.0.total_cmp(&b.0)).unwrap();
             let mut row = vec![shape.replace("deep", "sets three deep") + label];
             row.extend([0, 1, 2].map(|size| seconds(at(size, Cost::total))));
-            row.extend([ratio(worst_step(&Cost::total)), format!("{} ({call})", ratio(step))]);
+            row.extend([
+                ratio(worst_step(&Cost::total)),
+                format!("{} ({call})", ratio(step)),
+            ]);
             row.extend([0, 1, 2].map(|size| megabytes(at(size, |cost| cost.memory))));
             table.row(row);
         }
@@ -58,8 +74,13 @@ fn round(inputs: &[Input; 3], provider: &Provider, resource_type: &str) -> [Cost
         costs[size].push(inputs[size].cost(provider, resource_type));
     }
     costs.map(|costs| {
-        let mean = |figure: &dyn Fn(&Cost) -> f64| costs.iter().map(figure).sum::<f64>() / costs.len() as f64;
-        Cost { calls: std::array::from_fn(|call| mean(&|cost| cost.calls[call])), memory: mean(&|cost| cost.memory) }
+        let mean = |figure: &dyn Fn(&Cost) -> f64| {
+            costs.iter().map(figure).sum::<f64>() / costs.len() as f64
+        };
+        Cost {
+            calls: std::array::from_fn(|call| mean(&|cost| cost.calls[call])),
+            memory: mean(&|cost| cost.memory),
+        }
     })
 }
 
@@ -69,27 +90,61 @@ struct Input([Call; 4]);
 impl Input {
     fn new(shape: &str, size: usize, spelling: &str) -> Self {
         let element = |i: usize, value: &str, id: Value| json!({ "key": format!("k{i}"), "value": format!("{value}{i}"), "id": id });
-        let stored =
-            collection(shape, (0..size).map(|i| element(i, "Value", json!(format!("id-k{i}")))).collect(), false);
-        let written = collection(shape, (0..size).map(|i| element(i, spelling, Value::Null)).collect(), true);
+        let stored = collection(
+            shape,
+            (0..size)
+                .map(|i| element(i, "Value", json!(format!("id-k{i}"))))
+                .collect(),
+            false,
+        );
+        let written = collection(
+            shape,
+            (0..size)
+                .map(|i| element(i, spelling, Value::Null))
+                .collect(),
+            true,
+        );
         let json = format!(r#"{{"title":"old","items":{stored}}}"#).into();
         let state = encode(json!({ "name": "old", "items": stored }));
         let config = encode(json!({ "name": "new", "items": written }));
         Self([
-            Call::Validate { config: config.clone() },
+            Call::Validate {
+                config: config.clone(),
+            },
             Call::Upgrade { json },
-            Call::Read { state: state.clone() },
-            Call::Plan { prior: state, proposed: config.clone(), config },
+            Call::Read {
+                state: state.clone(),
+            },
+            Call::Plan {
+                prior: state,
+                proposed: config.clone(),
+                config,
+            },
         ])
     }
 
     /// In a new process, as each command has.
     fn cost(&self, provider: &Provider, resource_type: &str) -> Cost {
         let mut session = Session::start(provider);
-        let [validate, upgrade, read, plan] = self.0.each_ref().map(|call| session.call(resource_type, call));
-        let Call::Plan { prior, config, .. } = self.0[3].clone() else { unreachable!() };
-        let apply = session.call(resource_type, &Call::Apply { prior, planned: plan.0, config });
-        Cost { calls: [validate.1, upgrade.1, read.1, plan.1, apply.1], memory: session.peak_memory() }
+        let [validate, upgrade, read, plan] = self
+            .0
+            .each_ref()
+            .map(|call| session.call(resource_type, call));
+        let Call::Plan { prior, config, .. } = self.0[3].clone() else {
+            unreachable!()
+        };
+        let apply = session.call(
+            resource_type,
+            &Call::Apply {
+                prior,
+                planned: plan.0,
+                config,
+            },
+        );
+        Cost {
+            calls: [validate.1, upgrade.1, read.1, plan.1, apply.1],
+            memory: session.peak_memory(),
+        }
     }
 }
 
@@ -108,7 +163,12 @@ fn collection(shape: &str, mut elements: Vec<Value>, reversed: bool) -> Value {
         elements.chunks(10).enumerate().map(group).collect()
     };
     match shape {
-        "map" => return elements.into_iter().map(|it| (it["key"].as_str().unwrap().to_owned(), it)).collect(),
+        "map" => {
+            return elements
+                .into_iter()
+                .map(|it| (it["key"].as_str().unwrap().to_owned(), it))
+                .collect();
+        }
         "deep" => elements = in_tens(in_tens(elements)),
         _ => {}
     }

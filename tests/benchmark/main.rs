@@ -59,8 +59,11 @@ enum Section {
 
 impl Bench {
     fn tfwasm(&self) -> PathBuf {
-        let path = std::env::var_os("TFWASM").map_or_else(|| root().join("target/release/tfwasm"), PathBuf::from);
-        path.canonicalize().unwrap_or_else(|_| panic!("{} is missing: run `cargo build --release`", path.display()))
+        let path = std::env::var_os("TFWASM")
+            .map_or_else(|| root().join("target/release/tfwasm"), PathBuf::from);
+        path.canonicalize().unwrap_or_else(|_| {
+            panic!("{} is missing: run `cargo build --release`", path.display())
+        })
     }
 
     fn install(&self, folder: &str) -> Provider {
@@ -69,16 +72,29 @@ impl Bench {
 
     /// The `load` provider: ours, then the peer.
     fn rivals(&self) -> [Provider; 2] {
-        [self.install("example-guests/load"), go_provider("go-peer", "load")]
+        [
+            self.install("example-guests/load"),
+            go_provider("go-peer", "load"),
+        ]
     }
 }
 
 /// A Go provider writes its trace log unless told not to, even when the client throws it away.
-const LOGS: [&str; 5] = ["TF_LOG", "TF_LOG_PROVIDER", "TF_LOG_SDK", "TF_LOG_SDK_PROTO", "TF_LOG_SDK_FRAMEWORK"];
+const LOGS: [&str; 5] = [
+    "TF_LOG",
+    "TF_LOG_PROVIDER",
+    "TF_LOG_SDK",
+    "TF_LOG_SDK_PROTO",
+    "TF_LOG_SDK_FRAMEWORK",
+];
 
 /// A working directory with a configuration, and all logs off.
 fn terraform(provider: Provider, config: &str) -> Test {
-    let tf = LOGS.iter().fold(Client::Terraform.test(provider), |tf, name| tf.env(name, "off"));
+    let tf = LOGS
+        .iter()
+        .fold(Client::Terraform.test(provider), |tf, name| {
+            tf.env(name, "off")
+        });
     tf.config(config);
     tf
 }
@@ -87,7 +103,11 @@ fn main() {
     measure::stand_in_for_a_provider();
     let bench = Bench::parse();
     bench.publish("machine", report::machine(&bench));
-    let sections = if bench.sections.is_empty() { Section::value_variants() } else { &bench.sections };
+    let sections = if bench.sections.is_empty() {
+        Section::value_variants()
+    } else {
+        &bench.sections
+    };
     for section in sections {
         match section {
             Section::Plans => plans::run(&bench),

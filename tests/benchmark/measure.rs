@@ -1,5 +1,8 @@
 //! What a command and its providers cost, as the kernel counts it.
-#![allow(unsafe_code, reason = "neither std nor rustix has another process's CPU clock, or wait4")]
+#![allow(
+    unsafe_code,
+    reason = "neither std nor rustix has another process's CPU clock, or wait4"
+)]
 
 use std::fs::{self, File};
 use std::io::{Read, Seek, Write};
@@ -25,20 +28,36 @@ pub struct Times {
 /// Runs a command, which must succeed.
 pub fn time(mut command: Command) -> Times {
     let mut output = tempfile::tempfile().unwrap();
-    command.stdout(output.try_clone().unwrap()).stderr(output.try_clone().unwrap());
+    command
+        .stdout(output.try_clone().unwrap())
+        .stderr(output.try_clone().unwrap());
     let start = Instant::now();
     let child = command.spawn().unwrap();
     // Until it is reaped, the process still has a clock of its own, without its children's time.
-    waitid(WaitId::Pid(Pid::from_child(&child)), WaitIdOptions::EXITED | WaitIdOptions::NOWAIT).unwrap();
+    waitid(
+        WaitId::Pid(Pid::from_child(&child)),
+        WaitIdOptions::EXITED | WaitIdOptions::NOWAIT,
+    )
+    .unwrap();
     let (wall, client_cpu) = (start.elapsed().as_secs_f64(), cpu(child.id()));
     let (status, usage) = reap(child);
     if status != 0 {
         let mut text = String::new();
-        output.rewind().and_then(|()| output.read_to_string(&mut text)).unwrap();
+        output
+            .rewind()
+            .and_then(|()| output.read_to_string(&mut text))
+            .unwrap();
         panic!("{command:?} failed:\n{text}");
     }
-    let total: f64 = [usage.ru_utime, usage.ru_stime].map(|it| it.tv_sec as f64 + it.tv_usec as f64 / 1e6).iter().sum();
-    Times { wall, client_cpu, provider_cpu: total - client_cpu }
+    let total: f64 = [usage.ru_utime, usage.ru_stime]
+        .map(|it| it.tv_sec as f64 + it.tv_usec as f64 / 1e6)
+        .iter()
+        .sum();
+    Times {
+        wall,
+        client_cpu,
+        provider_cpu: total - client_cpu,
+    }
 }
 
 /// A plan, which must be empty.
@@ -50,15 +69,24 @@ pub fn empty_plan(tf: &Test) -> Times {
 
 impl Bench {
     /// The medians for each rival. They take turns, so that a busy moment hits all alike. Short runs are repeated more.
-    pub fn race<T, const N: usize>(&self, rivals: &[T; N], run: impl Fn(&T) -> Times) -> [Times; N] {
+    pub fn race<T, const N: usize>(
+        &self,
+        rivals: &[T; N],
+        run: impl Fn(&T) -> Times,
+    ) -> [Times; N] {
         let (start, runs) = (Instant::now(), usize::from(self.runs));
         let mut rounds = Vec::new();
         while rounds.len() < runs || (start.elapsed().as_secs() < 20 && rounds.len() < 5 * runs) {
             rounds.push(rivals.each_ref().map(&run));
         }
         std::array::from_fn(|rival| {
-            let of = |field: fn(&Times) -> f64| median(rounds.iter().map(|round| field(&round[rival])));
-            Times { wall: of(|it| it.wall), client_cpu: of(|it| it.client_cpu), provider_cpu: of(|it| it.provider_cpu) }
+            let of =
+                |field: fn(&Times) -> f64| median(rounds.iter().map(|round| field(&round[rival])));
+            Times {
+                wall: of(|it| it.wall),
+                client_cpu: of(|it| it.client_cpu),
+                provider_cpu: of(|it| it.provider_cpu),
+            }
         })
     }
 }
@@ -71,10 +99,17 @@ pub fn median(samples: impl IntoIterator<Item = f64>) -> f64 {
 
 /// The seconds of CPU that a process has used so far, in all its threads.
 pub fn cpu(process: u32) -> f64 {
-    let (mut clock, mut time) = (0, libc::timespec { tv_sec: 0, tv_nsec: 0 });
+    let (mut clock, mut time) = (
+        0,
+        libc::timespec {
+            tv_sec: 0,
+            tv_nsec: 0,
+        },
+    );
     // SAFETY: each call only writes to the local that it is given.
     let failed = unsafe {
-        libc::clock_getcpuclockid(process as i32, &mut clock) != 0 || libc::clock_gettime(clock, &mut time) != 0
+        libc::clock_getcpuclockid(process as i32, &mut clock) != 0
+            || libc::clock_gettime(clock, &mut time) != 0
     };
     assert!(!failed, "process {process} has no CPU clock");
     time.tv_sec as f64 + time.tv_nsec as f64 / 1e9
@@ -83,7 +118,10 @@ pub fn cpu(process: u32) -> f64 {
 /// The most bytes that a running process has had resident.
 pub fn peak_memory(process: u32) -> f64 {
     let status = fs::read_to_string(format!("/proc/{process}/status")).unwrap();
-    let kib = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB")).unwrap();
+    let kib = status
+        .lines()
+        .find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB"))
+        .unwrap();
     kib.trim().parse::<f64>().unwrap() * 1024.0
 }
 
@@ -104,7 +142,10 @@ const PEAKS: &str = "peaks";
 /// Only its parent learns that figure, so for this run the benchmark stands between client and provider.
 pub fn provider_peaks(tf: Test, provider: &Provider) -> Vec<f64> {
     let package = provider.package();
-    let stand_in = tf.path("stand-in/example.com/stand-in").join(provider.name()).join("0.1.0");
+    let stand_in = tf
+        .path("stand-in/example.com/stand-in")
+        .join(provider.name())
+        .join("0.1.0");
     let stand_in = stand_in.join(package.file_name().unwrap());
     fs::create_dir_all(&stand_in).unwrap();
     let name = format!("terraform-provider-{}", provider.name());
@@ -112,17 +153,29 @@ pub fn provider_peaks(tf: Test, provider: &Provider) -> Vec<f64> {
 
     let address = format!("example.com/stand-in/{}", provider.name());
     let stand_in = Provider::from_mirror(tf.path("stand-in"), &address, "0.1.0");
-    let tf = tf.provider(stand_in).env(REAL_PROVIDER, plugin_command(&package).get_program());
+    let tf = tf
+        .provider(stand_in)
+        .env(REAL_PROVIDER, plugin_command(&package).get_program());
     tf.run(EMPTY_PLAN).succeeds();
-    tf.read(PEAKS).unwrap().lines().map(|kib| kib.parse::<f64>().unwrap() * 1024.0).collect()
+    tf.read(PEAKS)
+        .unwrap()
+        .lines()
+        .map(|kib| kib.parse::<f64>().unwrap() * 1024.0)
+        .collect()
 }
 
 /// Never returns if this process was started in a provider's place.
 pub fn stand_in_for_a_provider() {
     if let Some(provider) = env::var_os(REAL_PROVIDER) {
         let (_, usage) = reap(Command::new(provider).spawn().unwrap());
-        let mut peaks = File::options().create(true).append(true).open(PEAKS).unwrap();
-        peaks.write_all(format!("{}\n", usage.ru_maxrss).as_bytes()).unwrap();
+        let mut peaks = File::options()
+            .create(true)
+            .append(true)
+            .open(PEAKS)
+            .unwrap();
+        peaks
+            .write_all(format!("{}\n", usage.ru_maxrss).as_bytes())
+            .unwrap();
         std::process::exit(0);
     }
 }

@@ -8,12 +8,16 @@ use crate::{Bench, chart};
 
 pub fn run(bench: &Bench) {
     let providers = bench.rivals();
-    let mut table = Table::new("Workload | Wall time | Provider CPU | Peak memory | Client's own CPU");
+    let mut table =
+        Table::new("Workload | Wall time | Provider CPU | Peak memory | Client's own CPU");
     let mut bars = Vec::new();
     for workload in &bench.workloads {
         let tests = workload.applied(&providers);
         let [ours, go] = bench.race(&tests, empty_plan);
-        let mut peaks = tests.into_iter().zip(&providers).map(|(tf, provider)| provider_peaks(tf, provider));
+        let mut peaks = tests
+            .into_iter()
+            .zip(&providers)
+            .map(|(tf, provider)| provider_peaks(tf, provider));
         let peaks = [(); 2].map(|()| peaks.next().unwrap().into_iter().fold(0.0, f64::max));
         table.row([
             workload.to_string(),
@@ -28,7 +32,13 @@ pub fn run(bench: &Bench) {
     bench.publish_chart(&chart::draw(&bars));
 
     let sizes = providers.map(|provider| size(&provider.package()) as f64);
-    bench.publish("size", format!("The installed `load` package: {}.\n", versus(sizes, megabytes)));
+    bench.publish(
+        "size",
+        format!(
+            "The installed `load` package: {}.\n",
+            versus(sizes, megabytes)
+        ),
+    );
 }
 
 fn size(path: &Path) -> u64 {

@@ -11,11 +11,17 @@ pub struct Table(String);
 
 impl Table {
     pub fn new(headings: &str) -> Self {
-        Self(format!("| {headings} |\n|---|{}\n", "--:|".repeat(headings.matches('|').count())))
+        Self(format!(
+            "| {headings} |\n|---|{}\n",
+            "--:|".repeat(headings.matches('|').count())
+        ))
     }
 
     pub fn row(&mut self, cells: impl IntoIterator<Item = String>) {
-        self.0 += &format!("| {} |\n", cells.into_iter().collect::<Vec<_>>().join(" | "));
+        self.0 += &format!(
+            "| {} |\n",
+            cells.into_iter().collect::<Vec<_>>().join(" | ")
+        );
     }
 }
 
@@ -30,7 +36,10 @@ impl Bench {
     pub fn publish(&self, name: &str, result: impl fmt::Display) {
         println!("## {name}\n\n{result}");
         if self.write {
-            let (path, mark) = (root().join("docs/performance.md"), format!("<!-- {name} -->"));
+            let (path, mark) = (
+                root().join("docs/performance.md"),
+                format!("<!-- {name} -->"),
+            );
             let page = fs::read_to_string(&path).unwrap();
             let [before, _, after] = page.split(&mark).collect::<Vec<_>>()[..] else {
                 panic!("{} needs two {mark} marks", path.display())
@@ -48,11 +57,21 @@ impl Bench {
 
 pub fn machine(bench: &Bench) -> String {
     let first_line = |command: &mut Command| {
-        let output = command.env("CHECKPOINT_DISABLE", "1").output().unwrap().stdout;
-        String::from_utf8_lossy(&output).lines().next().unwrap_or_default().to_owned()
+        let output = command
+            .env("CHECKPOINT_DISABLE", "1")
+            .output()
+            .unwrap()
+            .stdout;
+        String::from_utf8_lossy(&output)
+            .lines()
+            .next()
+            .unwrap_or_default()
+            .to_owned()
     };
     let cpus = fs::read_to_string("/proc/cpuinfo").unwrap();
-    let cpu = cpus.lines().find_map(|line| Some(line.strip_prefix("model name")?.split_once(": ")?.1));
+    let cpu = cpus
+        .lines()
+        .find_map(|line| Some(line.strip_prefix("model name")?.split_once(": ")?.1));
     let load = fs::read_to_string("/proc/loadavg").unwrap();
     format!(
         "{} cores of {}, Linux, load average {} at the start. {}, {}, {}. Medians of at least {} runs.\n",
@@ -68,7 +87,12 @@ pub fn machine(bench: &Bench) -> String {
 
 /// Ours, the rival's, and the rival's divided by ours.
 pub fn versus([ours, rival]: [f64; 2], unit: fn(f64) -> String) -> String {
-    format!("{} / {} (**{}**)", unit(ours), unit(rival), ratio(rival / ours))
+    format!(
+        "{} / {} (**{}**)",
+        unit(ours),
+        unit(rival),
+        ratio(rival / ours)
+    )
 }
 
 pub fn seconds(seconds: f64) -> String {
@@ -89,5 +113,8 @@ pub fn ratio(ratio: f64) -> String {
 
 /// To about three digits.
 fn rounded(number: f64) -> String {
-    format!("{number:.*}", usize::from(number < 100.0) + usize::from(number < 10.0))
+    format!(
+        "{number:.*}",
+        usize::from(number < 100.0) + usize::from(number < 10.0)
+    )
 }

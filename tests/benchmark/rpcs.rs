@@ -12,16 +12,33 @@ use crate::workload::Workload;
 
 pub fn run(bench: &Bench) {
     let mut sessions = bench.rivals().each_ref().map(Session::start);
-    let mut shapes: Vec<_> = bench.workloads.iter().map(|it| Workload { resources: 1, ..*it }).collect();
+    let mut shapes: Vec<_> = bench
+        .workloads
+        .iter()
+        .map(|it| Workload {
+            resources: 1,
+            ..*it
+        })
+        .collect();
     shapes.dedup_by_key(|it| it.to_string());
     let columns: Vec<Vec<_>> = shapes
         .iter()
-        .map(|shape| calls(shape).map(|(name, call)| (name, compare(&mut sessions, shape, name, &call))).into())
+        .map(|shape| {
+            calls(shape)
+                .map(|(name, call)| (name, compare(&mut sessions, shape, name, &call)))
+                .into()
+        })
         .collect();
 
-    let mut table = Table::new(&shapes.iter().fold("Call".into(), |line: String, shape| format!("{line} | {shape}")));
+    let mut table = Table::new(&shapes.iter().fold("Call".into(), |line: String, shape| {
+        format!("{line} | {shape}")
+    }));
     for (row, (name, _)) in columns[0].iter().enumerate() {
-        table.row([name.to_string()].into_iter().chain(columns.iter().map(|it| versus(it[row].1, seconds))));
+        table.row(
+            [name.to_string()]
+                .into_iter()
+                .chain(columns.iter().map(|it| versus(it[row].1, seconds))),
+        );
     }
     bench.publish("rpcs", table);
 }
@@ -32,9 +49,15 @@ fn compare(sessions: &mut [Session; 2], shape: &Workload, name: &str, call: &Cal
         let start = Instant::now();
         let (answer, first) = session.call(shape.resource_type(), call);
         let more = (0..200).take_while(|_| start.elapsed().as_millis() < 300);
-        let times: Vec<_> = more.map(|_| session.call(shape.resource_type(), call).1).collect();
+        let times: Vec<_> = more
+            .map(|_| session.call(shape.resource_type(), call).1)
+            .collect();
         // The clock of a running process lags, so one short call cannot be timed alone.
-        let time = if times.is_empty() { first } else { times.iter().sum::<f64>() / times.len() as f64 };
+        let time = if times.is_empty() {
+            first
+        } else {
+            times.iter().sum::<f64>() / times.len() as f64
+        };
         let mut answer = decode(&answer);
         if let Some(Value::Array(rules)) = answer.get_mut("rules").filter(|_| shape.is_set) {
             rules.sort_by_key(|rule| rule["key"].to_string());
@@ -56,8 +79,14 @@ fn calls(shape: &Workload) -> [(&'static str, Call); 9] {
         (shape.rules > 0).then(|| (0..shape.rules).map(rule).collect::<Value>())
     };
     let config = json!({ "id": null, "name": "a", "priority": null, "tags": { "env": "test" }, "rules": rules(&|_| json!(null)) });
-    let planned = with(&config, json!({ "id": UNKNOWN, "priority": 100, "rules": rules(&|_| json!(UNKNOWN)) }));
-    let state = with(&planned, json!({ "id": "fw-a", "rules": rules(&|i| json!(format!("r-rule-{i}"))) }));
+    let planned = with(
+        &config,
+        json!({ "id": UNKNOWN, "priority": 100, "rules": rules(&|_| json!(UNKNOWN)) }),
+    );
+    let state = with(
+        &planned,
+        json!({ "id": "fw-a", "rules": rules(&|i| json!(format!("r-rule-{i}"))) }),
+    );
     let edited = encode(with(&config, json!({ "priority": 1 })));
     let update = encode(with(&planned, json!({ "id": "fw-a", "priority": 1 })));
 
@@ -70,13 +99,44 @@ fn calls(shape: &Workload) -> [(&'static str, Call); 9] {
     };
     [
         ("Schema", Call::Schema),
-        ("Validate", Call::Validate { config: config.clone() }),
+        (
+            "Validate",
+            Call::Validate {
+                config: config.clone(),
+            },
+        ),
         ("Upgrade", Call::Upgrade { json }),
-        ("Read", Call::Read { state: state.clone() }),
+        (
+            "Read",
+            Call::Read {
+                state: state.clone(),
+            },
+        ),
         ("Plan, no change", plan(&state, &state)),
         ("Plan a create", plan(&null, &config)),
-        ("Create", Call::Apply { prior: null.clone(), planned, config }),
-        ("Update", Call::Apply { prior: state.clone(), planned: update, config: edited }),
-        ("Delete", Call::Apply { prior: state, planned: null.clone(), config: null }),
+        (
+            "Create",
+            Call::Apply {
+                prior: null.clone(),
+                planned,
+                config,
+            },
+        ),
+        (
+            "Update",
+            Call::Apply {
+                prior: state.clone(),
+                planned: update,
+                config: edited,
+            },
+        ),
+        (
+            "Delete",
+            Call::Apply {
+                prior: state,
+                planned: null.clone(),
+                config: null,
+            },
+        ),
     ]
 }

@@ -15,7 +15,8 @@ use crate::{Bench, terraform};
 
 pub fn run(bench: &Bench) {
     let [ours, go] = bench.rivals();
-    let [one, ten] = [1, 10].map(|count| median((0..bench.runs).map(|_| served(bench, &ours, count))));
+    let [one, ten] =
+        [1, 10].map(|count| median((0..bench.runs).map(|_| served(bench, &ours, count))));
     let result = format!(
         "Ten providers: {}. Each guest after the first adds {}.\n",
         versus([ten, ten_processes(&go)], megabytes),
@@ -32,15 +33,28 @@ fn resource(number: usize, provider: &str) -> String {
 /// The peak memory of `tfwasm serve` after an apply and a plan over some providers.
 fn served(bench: &Bench, load: &Provider, count: usize) -> f64 {
     let tf = Client::Terraform.test_without_provider();
-    let mut files = walkdir::WalkDir::new(load.package()).into_iter().map(|entry| entry.unwrap().into_path());
-    let component = fs::read(files.find(|path| path.extension() == Some("wasm".as_ref())).unwrap()).unwrap();
+    let mut files = walkdir::WalkDir::new(load.package())
+        .into_iter()
+        .map(|entry| entry.unwrap().into_path());
+    let component = fs::read(
+        files
+            .find(|path| path.extension() == Some("wasm".as_ref()))
+            .unwrap(),
+    )
+    .unwrap();
     let mut serve = Command::new(bench.tfwasm());
-    serve.arg("serve").stdout(Stdio::piped()).stderr(Stdio::null());
+    serve
+        .arg("serve")
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null());
     let (mut required, mut resources) = (String::new(), String::new());
     for number in 0..count {
         let address = format!("example.com/demo{number}/load");
         // A custom section makes each component another one, so that no code is shared.
-        tf.write(&format!("{number}/load.wasm"), [&component[..], &[0, 3, 1, b'n', number as u8]].concat());
+        tf.write(
+            &format!("{number}/load.wasm"),
+            [&component[..], &[0, 3, 1, b'n', number as u8]].concat(),
+        );
         tf.write(
             &format!("{number}/tfwasm.toml"),
             format!("provider = {{ address = '{address}', version = '0.1.0' }}\nguest = [{{ source = 'load.wasm' }}]"),
@@ -49,12 +63,26 @@ fn served(bench: &Bench, load: &Provider, count: usize) -> f64 {
         resources += &resource(number, &format!("p{number}"));
         // Compiling is a build's cost, and is timed there.
         let folder = tf.path(&number.to_string());
-        assert!(Command::new(bench.tfwasm()).arg("build").arg(&folder).output().unwrap().status.success());
+        assert!(
+            Command::new(bench.tfwasm())
+                .arg("build")
+                .arg(&folder)
+                .output()
+                .unwrap()
+                .status
+                .success()
+        );
         serve.arg(folder);
     }
-    tf.config(format!("terraform {{\nrequired_providers {{\n{required}}}\n}}\n{resources}"));
+    tf.config(format!(
+        "terraform {{\nrequired_providers {{\n{required}}}\n}}\n{resources}"
+    ));
     let mut server = serve.spawn().unwrap();
-    let line = BufReader::new(server.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap();
+    let line = BufReader::new(server.stdout.as_mut().unwrap())
+        .lines()
+        .next()
+        .unwrap()
+        .unwrap();
     let (variable, value) = line.split_once('=').unwrap();
     let tf = tf.env(variable, value.trim_matches('\''));
     let outcomes = [&["apply", "-auto-approve"], EMPTY_PLAN].map(|arguments| tf.run(arguments));
@@ -70,7 +98,8 @@ fn served(bench: &Bench, load: &Provider, count: usize) -> f64 {
 /// The client starts a process for each alias, as it would for each of ten providers.
 fn ten_processes(peer: &Provider) -> f64 {
     let alias = |number| {
-        format!("provider \"load\" {{ alias = \"p{number}\" }}\n") + &resource(number, &format!("load.p{number}"))
+        format!("provider \"load\" {{ alias = \"p{number}\" }}\n")
+            + &resource(number, &format!("load.p{number}"))
     };
     let tf = terraform(peer.clone(), &(0..10).map(alias).collect::<String>());
     tf.run(&["apply", "-auto-approve"]).succeeds();
@@ -80,26 +109,47 @@ fn ten_processes(peer: &Provider) -> f64 {
 fn modifiers(bench: &Bench) {
     let from_root = |path: &str| format!("source = {:?}\n", root().join(path));
     let pinned = |path: &str| {
-        let component = fs::read(root().join(path)).expect("run `make -C example-guests/modifiers`");
-        format!("{}sha256 = '{:x}'\n", from_root(path), Sha256::digest(component))
+        let component =
+            fs::read(root().join(path)).expect("run `make -C example-guests/modifiers`");
+        format!(
+            "{}sha256 = '{:x}'\n",
+            from_root(path),
+            Sha256::digest(component)
+        )
     };
-    let on_tags = |right: &str| format!("attach = ['load_*.tags']\nmay = ['{right}']\nconfig.keys = ['env']");
+    let on_tags =
+        |right: &str| format!("attach = ['load_*.tags']\nmay = ['{right}']\nconfig.keys = ['env']");
     let modifiers = [
-        ("`ignore-keys`, in Rust", from_root("example-guests/modifiers/ignore-keys") + &on_tags("keep-prior")),
-        ("`require-tags`, in Python", pinned("target/modifiers/require-tags.wasm") + &on_tags("deny")),
-        ("`protect`, in JavaScript", pinned("target/modifiers/protect.wasm") + "attach = ['load_*']\nmay = ['deny']"),
+        (
+            "`ignore-keys`, in Rust",
+            from_root("example-guests/modifiers/ignore-keys") + &on_tags("keep-prior"),
+        ),
+        (
+            "`require-tags`, in Python",
+            pinned("target/modifiers/require-tags.wasm") + &on_tags("deny"),
+        ),
+        (
+            "`protect`, in JavaScript",
+            pinned("target/modifiers/protect.wasm") + "attach = ['load_*']\nmay = ['deny']",
+        ),
     ];
 
-    let load = "provider = { address = 'example.com/demo/load', version = '0.1.0' }\n[[guest]]\n".to_owned()
+    let load = "provider = { address = 'example.com/demo/load', version = '0.1.0' }\n[[guest]]\n"
+        .to_owned()
         + &from_root("example-guests/load");
-    let mut table =
-        Table::new("Modifier | Plan | Wall time, with and without | Added | Provider CPU, with and without");
+    let mut table = Table::new(
+        "Modifier | Plan | Wall time, with and without | Added | Provider CPU, with and without",
+    );
     for (name, entry) in modifiers {
         let providers = [format!("{load}[[modifier]]\n{entry}"), load.clone()];
-        let providers = providers.map(|manifest| Provider::from_manifest(bench.tfwasm(), &manifest));
+        let providers =
+            providers.map(|manifest| Provider::from_manifest(bench.tfwasm(), &manifest));
         let workload = Workload::plain(500);
         let tests = workload.applied(&providers);
-        for (plan, team) in [("No change", "network"), ("Every tag map edited", "storage")] {
+        for (plan, team) in [
+            ("No change", "network"),
+            ("Every tag map edited", "storage"),
+        ] {
             for tf in &tests {
                 tf.config(workload.config().replace("network", team));
             }
@@ -109,7 +159,11 @@ fn modifiers(bench: &Bench) {
                 plan.into(),
                 format!("{} / {}", seconds(with.wall), seconds(without.wall)),
                 format!("{:+.0}%", (with.wall / without.wall - 1.0) * 100.0),
-                format!("{} / {}", seconds(with.provider_cpu), seconds(without.provider_cpu)),
+                format!(
+                    "{} / {}",
+                    seconds(with.provider_cpu),
+                    seconds(without.provider_cpu)
+                ),
             ]);
         }
     }

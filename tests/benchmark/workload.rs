@@ -14,7 +14,11 @@ pub struct Workload {
 
 impl Workload {
     pub const fn plain(resources: usize) -> Self {
-        Self { resources, rules: 0, is_set: true }
+        Self {
+            resources,
+            rules: 0,
+            is_set: true,
+        }
     }
 
     pub fn resource_type(&self) -> &'static str {
@@ -23,7 +27,10 @@ impl Workload {
 
     pub fn config(&self) -> String {
         // `range` stops at 1,024.
-        let numbers = (0..self.rules).map(|number| number.to_string()).collect::<Vec<_>>().join(",");
+        let numbers = (0..self.rules)
+            .map(|number| number.to_string())
+            .collect::<Vec<_>>()
+            .join(",");
         let rules = format!(
             r#"rules = [for i in [{numbers}] : {{
                  key         = "rule-${{i}}"
@@ -48,7 +55,9 @@ impl Workload {
 
     /// A working directory for each provider, all with the state that the first one wrote.
     pub fn applied<const N: usize>(&self, providers: &[Provider; N]) -> [Test; N] {
-        let tests = providers.clone().map(|provider| crate::terraform(provider, &self.config()));
+        let tests = providers
+            .clone()
+            .map(|provider| crate::terraform(provider, &self.config()));
         tests[0].run(&["apply", "-auto-approve"]).succeeds();
         let state = tests[0].state();
         for test in &tests {
@@ -66,9 +75,11 @@ impl FromStr for Workload {
         let number = |text: &str| text.parse().map_err(|_| FORMS);
         match text.split(['x', ':']).collect::<Vec<_>>()[..] {
             [resources] => Ok(Self::plain(number(resources)?)),
-            [resources, rules, nesting @ ("set" | "list")] => {
-                Ok(Self { resources: number(resources)?, rules: number(rules)?, is_set: nesting == "set" })
-            }
+            [resources, rules, nesting @ ("set" | "list")] => Ok(Self {
+                resources: number(resources)?,
+                rules: number(rules)?,
+                is_set: nesting == "set",
+            }),
             _ => Err(FORMS),
         }
     }
@@ -79,7 +90,9 @@ impl fmt::Display for Workload {
         match (self.resources, self.rules) {
             (1, 0) => write!(f, "1 resource"),
             (resources, 0) => write!(f, "{resources} resources"),
-            (resources, rules) => write!(f, "{resources} {} of {rules} rules", self.resource_type()),
+            (resources, rules) => {
+                write!(f, "{resources} {} of {rules} rules", self.resource_type())
+            }
         }
     }
 }

@@ -40,7 +40,12 @@ pub struct Response(Option<hyper::Response<Full<Bytes>>>);
 
 impl Response {
     pub fn new(status: u16, body: impl Into<Vec<u8>>) -> Self {
-        Self(Some(hyper::Response::builder().status(status).body(body.into().into()).unwrap()))
+        Self(Some(
+            hyper::Response::builder()
+                .status(status)
+                .body(body.into().into())
+                .unwrap(),
+        ))
     }
 
     pub fn json(status: u16, body: Value) -> Self {
@@ -81,11 +86,23 @@ impl Mock {
         let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
         listener.set_nonblocking(true).unwrap();
         let address = listener.local_addr().unwrap();
-        let shared =
-            Arc::new(Shared { handler: Box::new(handler), requests: Mutex::default(), arrived: Condvar::new() });
-        let runtime = Builder::new_multi_thread().worker_threads(1).enable_all().build().unwrap();
+        let shared = Arc::new(Shared {
+            handler: Box::new(handler),
+            requests: Mutex::default(),
+            arrived: Condvar::new(),
+        });
+        let runtime = Builder::new_multi_thread()
+            .worker_threads(1)
+            .enable_all()
+            .build()
+            .unwrap();
         runtime.spawn(accept(listener, shared.clone()));
-        Self { url: format!("http://{address}"), port: address.port(), shared, runtime: Some(runtime) }
+        Self {
+            url: format!("http://{address}"),
+            port: address.port(),
+            shared,
+            runtime: Some(runtime),
+        }
     }
 
     /// The requests so far, oldest first.
@@ -101,9 +118,19 @@ impl Mock {
     /// Blocks until the requests so far satisfy a condition.
     #[track_caller]
     pub fn wait_until(&self, done: impl Fn(&[Request]) -> bool) {
-        let (requests, patience) = (self.shared.requests.lock().unwrap(), Duration::from_secs(120));
-        let (requests, wait) = self.shared.arrived.wait_timeout_while(requests, patience, |it| !done(it)).unwrap();
-        assert!(!wait.timed_out(), "the awaited request never came; these did: {requests:#?}");
+        let (requests, patience) = (
+            self.shared.requests.lock().unwrap(),
+            Duration::from_secs(120),
+        );
+        let (requests, wait) = self
+            .shared
+            .arrived
+            .wait_timeout_while(requests, patience, |it| !done(it))
+            .unwrap();
+        assert!(
+            !wait.timed_out(),
+            "the awaited request never came; these did: {requests:#?}"
+        );
     }
 }
 
@@ -131,9 +158,15 @@ async fn answer(
     shared: Arc<Shared>,
 ) -> io::Result<hyper::Response<Full<Bytes>>> {
     let (head, body) = request.into_parts();
-    let body = String::from_utf8_lossy(&body.collect().await.map_err(io::Error::other)?.to_bytes()).into_owned();
-    let request =
-        Request { method: head.method.to_string(), path: head.uri.to_string(), headers: head.headers, body, peer };
+    let body = String::from_utf8_lossy(&body.collect().await.map_err(io::Error::other)?.to_bytes())
+        .into_owned();
+    let request = Request {
+        method: head.method.to_string(),
+        path: head.uri.to_string(),
+        headers: head.headers,
+        body,
+        peer,
+    };
     shared.requests.lock().unwrap().push(request.clone());
     shared.arrived.notify_all();
     let response = tokio::task::spawn_blocking(move || (shared.handler)(&request)).await?;

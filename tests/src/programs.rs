@@ -12,9 +12,20 @@ pub fn root() -> &'static Path {
 
 /// The `tfwasm` that was built with these tests, unless the variable `TFWASM` names another.
 pub fn tfwasm() -> PathBuf {
-    let built = || env::current_exe().unwrap().ancestors().nth(2).unwrap().join("tfwasm");
+    let built = || {
+        env::current_exe()
+            .unwrap()
+            .ancestors()
+            .nth(2)
+            .unwrap()
+            .join("tfwasm")
+    };
     let path = env::var_os("TFWASM").map_or_else(built, PathBuf::from);
-    assert!(path.exists(), "{} is missing: run `cargo build --workspace`, or `tests/run`", path.display());
+    assert!(
+        path.exists(),
+        "{} is missing: run `cargo build --workspace`, or `tests/run`",
+        path.display()
+    );
     path
 }
 
@@ -23,9 +34,18 @@ pub fn etcd() -> PathBuf {
 }
 
 pub(crate) fn tool(path: &str) -> PathBuf {
-    let cache = || env::var_os("XDG_CACHE_HOME").map_or_else(|| env::home_dir().unwrap().join(".cache"), PathBuf::from);
-    let path = env::var_os("TFWASM_TOOLS").map_or_else(|| cache().join("tfwasm-tools"), PathBuf::from).join(path);
-    assert!(path.exists(), "{} is missing: run `tests/tools`", path.display());
+    let cache = || {
+        env::var_os("XDG_CACHE_HOME")
+            .map_or_else(|| env::home_dir().unwrap().join(".cache"), PathBuf::from)
+    };
+    let path = env::var_os("TFWASM_TOOLS")
+        .map_or_else(|| cache().join("tfwasm-tools"), PathBuf::from)
+        .join(path);
+    assert!(
+        path.exists(),
+        "{} is missing: run `tests/tools`",
+        path.display()
+    );
     path
 }
 
@@ -58,6 +78,8 @@ impl Client {
 
     /// Every API here ends with its test, so nothing is destroyed unless the test asks.
     pub fn test_without_provider(self) -> Test {
-        Test::without_provider().client(self.path()).without_cleanup()
+        Test::without_provider()
+            .client(self.path())
+            .without_cleanup()
     }
 }

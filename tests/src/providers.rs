@@ -35,13 +35,31 @@ pub fn go_provider(folder: &str, name: &str) -> Provider {
     let address = format!("example.com/demo/{name}");
     let mirror = root().join("target/go-providers").join(folder);
     let go = |arguments: &[&str]| {
-        let output = Command::new("go").args(arguments).current_dir(root().join("tests").join(folder)).output();
+        let output = Command::new("go")
+            .args(arguments)
+            .current_dir(root().join("tests").join(folder))
+            .output();
         let output = output.expect("go is missing: install Go 1.25 or later");
-        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        assert!(
+            output.status.success(),
+            "{}",
+            String::from_utf8_lossy(&output.stderr)
+        );
         String::from_utf8_lossy(&output.stdout).into_owned()
     };
     let platform = go(&["env", "GOOS", "GOARCH"]).trim().replace('\n', "_");
-    let executable = mirror.join(&address).join("0.1.0").join(platform).join(format!("terraform-provider-{name}"));
-    go(&["build", "-buildvcs=false", "-trimpath", "-ldflags=-s -w", "-o", &executable.to_string_lossy()]);
+    let executable = mirror
+        .join(&address)
+        .join("0.1.0")
+        .join(platform)
+        .join(format!("terraform-provider-{name}"));
+    go(&[
+        "build",
+        "-buildvcs=false",
+        "-trimpath",
+        "-ldflags=-s -w",
+        "-o",
+        &executable.to_string_lossy(),
+    ]);
     Provider::from_mirror(mirror, &address, "0.1.0")
 }

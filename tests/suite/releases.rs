@@ -16,7 +16,10 @@ fn old_component() -> Provider {
 
 fn on_old_state(provider: Provider) -> Test {
     let tf = Client::Terraform.test(provider);
-    tf.write("terraform.tfstate", include_str!("../fixtures/0.1.0/state.json"));
+    tf.write(
+        "terraform.tfstate",
+        include_str!("../fixtures/0.1.0/state.json"),
+    );
     tf
 }
 
@@ -42,7 +45,11 @@ fn old_private_data_is_still_understood() {
     for provider in [old_component(), example("quirks")] {
         let tf = on_old_state(provider);
         // Without a refresh, only the private data can know this alias.
-        let plan = || tf.config(config(&api, "scarlet")).run(&["plan", "-json", "-refresh=false"]).succeeds();
+        let plan = || {
+            tf.config(config(&api, "scarlet"))
+                .run(&["plan", "-json", "-refresh=false"])
+                .succeeds()
+        };
         plan().changes_nothing();
         tf.edit_state(|state| state["resources"][0]["instances"][0]["private"] = json!(null));
         plan().updates(THING);
@@ -54,7 +61,13 @@ fn an_old_component_still_reads_deletes_and_creates() {
     let (api, tf) = (api(), on_old_state(old_component()));
     tf.plan(config(&api, "crimson")).changes_nothing();
     tf.destroy().deletes(THING);
-    tf.apply(config(&api, "crimson")).creates(THING).has("quirks_thing.it.color", "crimson");
-    let writes = api.requests().into_iter().map(|request| request.method).filter(|method| method != "GET");
+    tf.apply(config(&api, "crimson"))
+        .creates(THING)
+        .has("quirks_thing.it.color", "crimson");
+    let writes = api
+        .requests()
+        .into_iter()
+        .map(|request| request.method)
+        .filter(|method| method != "GET");
     assert_eq!(writes.collect::<Vec<_>>(), ["DELETE", "POST"]);
 }

@@ -24,7 +24,10 @@ pub fn nanoseconds(text: &str) -> Option<i64> {
         };
         amount.parse::<f64>().ok()?;
         let (whole, fraction) = amount.split_at(amount.find('.').unwrap_or(amount.len()));
-        let whole = format!("0{whole}").parse::<i64>().ok()?.checked_mul(scale)?;
+        let whole = format!("0{whole}")
+            .parse::<i64>()
+            .ok()?
+            .checked_mul(scale)?;
         let fraction = (format!("0{fraction}").parse::<f64>().ok()? * scale as f64).round() as i64;
         total = total.checked_add(whole)?.checked_add(fraction)?;
         rest = after;

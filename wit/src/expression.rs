@@ -29,34 +29,55 @@ pub enum Selector {
 impl Expression {
     /// The type of what this matches, given the type at its start.
     pub fn resolve<'a>(&self, start: &'a Type) -> Result<&'a Type, ValueError> {
-        let selected = self.selectors.iter().try_fold(start, |ty, selector| match (selector, ty) {
-            (Selector::One(step), _) => ty.step(step).ok(),
-            (Selector::Every, Type::List(element) | Type::Set(element) | Type::Map(element)) => Some(&**element),
-            (Selector::Every, _) => (*ty == Type::Dynamic).then_some(ty),
-        });
+        let selected = self
+            .selectors
+            .iter()
+            .try_fold(start, |ty, selector| match (selector, ty) {
+                (Selector::One(step), _) => ty.step(step).ok(),
+                (
+                    Selector::Every,
+                    Type::List(element) | Type::Set(element) | Type::Map(element),
+                ) => Some(&**element),
+                (Selector::Every, _) => (*ty == Type::Dynamic).then_some(ty),
+            });
         selected.ok_or_else(|| ValueError::new(format!("the schema has nothing at `{self}`")))
     }
 
     /// Every match, given the path and value at its start. Below an unknown, that unknown is the match.
     pub fn matches<'a>(&'a self, path: Path, start: &'a Value) -> Vec<(Path, &'a Value)> {
-        self.selectors.iter().fold(vec![(path, start)], |found, selector| {
-            let mut next = Vec::new();
-            for (path, value) in found {
-                match selector {
-                    _ if value.is_unknown() => next.push((path, value)),
-                    Selector::One(step) => next.push((path.join([step.clone()]), value.step(step))),
-                    Selector::Every => {
-                        next.extend(value.entries().map(|(step, part)| (path.clone().join([step]), part)))
+        self.selectors
+            .iter()
+            .fold(vec![(path, start)], |found, selector| {
+                let mut next = Vec::new();
+                for (path, value) in found {
+                    match selector {
+                        _ if value.is_unknown() => next.push((path, value)),
+                        Selector::One(step) => {
+                            next.push((path.join([step.clone()]), value.step(step)))
+                        }
+                        Selector::Every => next.extend(
+                            value
+                                .entries()
+                                .map(|(step, part)| (path.clone().join([step]), part)),
+                        ),
                     }
                 }
-            }
-            next
-        })
+                next
+            })
     }
 
     /// The one path that this names, if it has no `[*]`.
     pub fn to_path(&self) -> Option<Path> {
-        self.selectors.iter().map(|s| if let Selector::One(step) = s { Some(step.clone()) } else { None }).collect()
+        self.selectors
+            .iter()
+            .map(|s| {
+                if let Selector::One(step) = s {
+                    Some(step.clone())
+                } else {
+                    None
+                }
+            })
+            .collect()
     }
 }
 
@@ -67,12 +88,20 @@ impl FromStr for Expression {
         let relative = text.trim_start_matches("../");
         let (start, mut rest) = match text.strip_prefix('/') {
             Some(rest) => (Start::Root, rest),
-            None => (Start::Outwards((text.len() - relative.len()) / "../".len()), relative),
+            None => (
+                Start::Outwards((text.len() - relative.len()) / "../".len()),
+                relative,
+            ),
         };
         let mut selectors = Vec::new();
         while !rest.is_empty() {
-            let malformed = || ValueError::new(format!("`{text}` is not a path expression, from `{rest}` on"));
-            let (selector, after) = next_selector(rest, selectors.is_empty()).ok_or_else(malformed)?;
+            let malformed = || {
+                ValueError::new(format!(
+                    "`{text}` is not a path expression, from `{rest}` on"
+                ))
+            };
+            let (selector, after) =
+                next_selector(rest, selectors.is_empty()).ok_or_else(malformed)?;
             selectors.push(selector);
             rest = after;
         }
@@ -86,13 +115,18 @@ fn next_selector(text: &str, first: bool) -> Option<(Selector, &str)> {
     }
     let (step, rest) = if text.starts_with("[\"") {
         let mut strings = serde_json::Deserializer::from_str(&text[1..]).into_iter();
-        (Step::Key(strings.next()?.ok()?), text[1 + strings.byte_offset()..].strip_prefix(']')?)
+        (
+            Step::Key(strings.next()?.ok()?),
+            text[1 + strings.byte_offset()..].strip_prefix(']')?,
+        )
     } else if let Some(bracketed) = text.strip_prefix('[') {
         let (index, rest) = bracketed.split_once(']')?;
         (Step::Index(index.parse().ok()?), rest)
     } else {
         let text = if first { text } else { text.strip_prefix('.')? };
-        let end = text.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(text.len());
+        let end = text
+            .find(|c: char| !c.is_ascii_alphanumeric() && c != '_')
+            .unwrap_or(text.len());
         (end > 0).then(|| (Step::Attribute(text[..end].into()), &text[end..]))?
     };
     Some((Selector::One(step), rest))
@@ -106,7 +140,9 @@ impl fmt::Display for Expression {
         });
         match self.start {
             Start::Root => write!(f, "/{}", Path::from_iter(steps)),
-            Start::Outwards(objects) => write!(f, "{}{}", "../".repeat(objects), Path::from_iter(steps)),
+            Start::Outwards(objects) => {
+                write!(f, "{}{}", "../".repeat(objects), Path::from_iter(steps))
+            }
         }
     }
 }

@@ -13,7 +13,11 @@ pub enum Step {
 impl Step {
     /// The attribute's name or the map's key.
     pub fn name(&self) -> Option<&Text> {
-        if let Self::Attribute(name) | Self::Key(name) = self { Some(name) } else { None }
+        if let Self::Attribute(name) | Self::Key(name) = self {
+            Some(name)
+        } else {
+            None
+        }
     }
 }
 
@@ -45,7 +49,10 @@ impl Path {
 
     /// The steps before the first set element, which is as far as the protocol and WIT can point.
     pub fn addressable(&self) -> &[Step] {
-        &self[..self.iter().position(|step| matches!(step, Step::Element(_))).unwrap_or(self.len())]
+        &self[..self
+            .iter()
+            .position(|step| matches!(step, Step::Element(_)))
+            .unwrap_or(self.len())]
     }
 }
 
@@ -71,12 +78,16 @@ impl FromIterator<Step> for Path {
 
 impl fmt::Display for Path {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        self.iter().enumerate().try_for_each(|(position, step)| match step {
-            Step::Attribute(name) => write!(f, "{}{name}", if position == 0 { "" } else { "." }),
-            Step::Key(key) => write!(f, "[{}]", Value::String(key.clone())),
-            Step::Index(index) => write!(f, "[{index}]"),
-            Step::Element(_) => f.write_str("[*]"),
-        })
+        self.iter()
+            .enumerate()
+            .try_for_each(|(position, step)| match step {
+                Step::Attribute(name) => {
+                    write!(f, "{}{name}", if position == 0 { "" } else { "." })
+                }
+                Step::Key(key) => write!(f, "[{}]", Value::String(key.clone())),
+                Step::Index(index) => write!(f, "[{index}]"),
+                Step::Element(_) => f.write_str("[*]"),
+            })
     }
 }
 
@@ -89,15 +100,21 @@ impl Type {
             | (Self::Set(element), Step::Element(_))
             | (Self::Map(element), Step::Key(_)) => Some(&**element),
             (Self::Tuple(types), Step::Index(index)) => types.get(*index),
-            (Self::Object(object), Step::Attribute(name)) => object.position(name).map(|index| &object.types[index]),
+            (Self::Object(object), Step::Attribute(name)) => {
+                object.position(name).map(|index| &object.types[index])
+            }
             _ => None,
         };
         found.ok_or_else(|| ValueError::new("the schema has no such place").under(step.clone()))
     }
 
     pub fn at(&self, path: &[Step]) -> Result<&Self, ValueError> {
-        let Some((step, rest)) = path.split_first() else { return Ok(self) };
-        self.step(step)?.at(rest).map_err(|error| error.under(step.clone()))
+        let Some((step, rest)) = path.split_first() else {
+            return Ok(self);
+        };
+        self.step(step)?
+            .at(rest)
+            .map_err(|error| error.under(step.clone()))
     }
 }
 
@@ -107,7 +124,9 @@ impl Value {
         match (self.concrete(), step) {
             (_, Step::Attribute(name) | Step::Key(name)) => self.field(name),
             (Self::Unknown(_), _) => self.field(""),
-            (Self::List(elements), Step::Index(index)) => elements.get(*index).unwrap_or(&Self::Null),
+            (Self::List(elements), Step::Index(index)) => {
+                elements.get(*index).unwrap_or(&Self::Null)
+            }
             (Self::Set(set), Step::Element(element)) if set.contains(element) => element,
             _ => &Self::Null,
         }
@@ -133,16 +152,28 @@ impl Value {
         if let Step::Element(element) = step {
             part = element.clone();
         }
-        part.put(ty.step(step)?, rest, new).map_err(|error| error.under(step.clone()))?;
+        part.put(ty.step(step)?, rest, new)
+            .map_err(|error| error.under(step.clone()))?;
         match (&mut *self, ty, step) {
             (Self::Object(object), _, Step::Attribute(name)) => {
-                *object.get_mut(name).ok_or_else(|| ValueError::new("no such attribute").under(step.clone()))? = part;
+                *object
+                    .get_mut(name)
+                    .ok_or_else(|| ValueError::new("no such attribute").under(step.clone()))? =
+                    part;
             }
             (_, Type::Object(object), Step::Attribute(name)) => {
-                let values = object.names.iter().map(|other| if other == name { &part } else { self.field(other) });
+                let values = object.names.iter().map(|other| {
+                    if other == name {
+                        &part
+                    } else {
+                        self.field(other)
+                    }
+                });
                 *self = Self::Object(Object::new(object.names.clone(), values.cloned()));
             }
-            (Self::Map(map), _, Step::Key(key)) => drop(Arc::make_mut(map).insert(key.clone(), part)),
+            (Self::Map(map), _, Step::Key(key)) => {
+                drop(Arc::make_mut(map).insert(key.clone(), part))
+            }
             (_, Type::Map(_), Step::Key(key)) => *self = Self::map([(key.clone(), part)]),
             (Self::List(elements), _, &Step::Index(index)) if index < elements.len() => {
                 Arc::make_mut(elements)[index] = part;
@@ -151,13 +182,25 @@ impl Value {
                 *self = Self::list(self.parts().cloned().chain([part]));
             }
             (list, Type::List(_), _) => {
-                let message = format!("a list of {} can grow only by its next element", list.size());
+                let message = format!(
+                    "a list of {} can grow only by its next element",
+                    list.size()
+                );
                 return Err(ValueError::new(message).under(step.clone()));
             }
             (_, Type::Set(_), Step::Element(old)) => {
-                *self = Self::set(self.parts().filter(|element| *element != old).cloned().chain([part]));
+                *self = Self::set(
+                    self.parts()
+                        .filter(|element| *element != old)
+                        .cloned()
+                        .chain([part]),
+                );
             }
-            _ => return Err(ValueError::new("cannot be set before its parent is").under(step.clone())),
+            _ => {
+                return Err(
+                    ValueError::new("cannot be set before its parent is").under(step.clone())
+                );
+            }
         }
         Ok(())
     }

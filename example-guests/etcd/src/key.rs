@@ -21,8 +21,15 @@ pub struct Key {
 impl Resource for Key {
     fn create(self, cx: &Context) -> Result<Self> {
         let revision = Etcd::new(cx)?.insert(&self.key, self.bytes()?, 0)?;
-        let taken = || Error::new("The key already exists").detail("Import it to manage it here.").at("key");
-        Ok(Self { revision: revision.ok_or_else(taken)?.into(), ..self })
+        let taken = || {
+            Error::new("The key already exists")
+                .detail("Import it to manage it here.")
+                .at("key")
+        };
+        Ok(Self {
+            revision: revision.ok_or_else(taken)?.into(),
+            ..self
+        })
     }
 
     fn read(self, cx: &Context) -> Result<Option<Self>> {
@@ -31,7 +38,10 @@ impl Resource for Key {
     }
 
     fn update(self, _: Self, cx: &Context) -> Result<Self> {
-        Ok(Self { revision: Etcd::new(cx)?.put(&self.key, self.bytes()?)?.into(), ..self })
+        Ok(Self {
+            revision: Etcd::new(cx)?.put(&self.key, self.bytes()?)?.into(),
+            ..self
+        })
     }
 
     fn delete(self, cx: &Context) -> Result<()> {
@@ -43,7 +53,12 @@ impl Key {
     pub fn of(key: String, entry: Entry, as_base64: bool) -> Self {
         let value = entry.value.text().ok().filter(|_| !as_base64);
         let value_base64 = value.is_none().then(|| entry.value.into());
-        Self { key, value, value_base64, revision: entry.mod_revision.0.into() }
+        Self {
+            key,
+            value,
+            value_base64,
+            revision: entry.mod_revision.0.into(),
+        }
     }
 
     fn bytes(&self) -> Result<Bytes> {

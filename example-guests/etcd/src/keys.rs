@@ -27,13 +27,31 @@ pub struct Keys {
 impl DataSource for Keys {
     fn read(self, cx: &Context) -> Result<Self> {
         let (mut text, mut binary) = (BTreeMap::new(), BTreeMap::new());
-        let scan = Scan { prefix: &self.prefix, page_size: self.page_size, keys_only: false };
-        let revision = scan_keys(cx, scan, |Key { key, value, value_base64, .. }| {
-            text.extend(value.map(|value| (key.clone(), value)));
-            binary.extend(value_base64.map(|value| (key, value)));
-            Ok(true)
-        })?;
-        Ok(Self { values: text.into(), values_base64: binary.into(), revision: revision.into(), ..self })
+        let scan = Scan {
+            prefix: &self.prefix,
+            page_size: self.page_size,
+            keys_only: false,
+        };
+        let revision = scan_keys(
+            cx,
+            scan,
+            |Key {
+                 key,
+                 value,
+                 value_base64,
+                 ..
+             }| {
+                text.extend(value.map(|value| (key.clone(), value)));
+                binary.extend(value_base64.map(|value| (key, value)));
+                Ok(true)
+            },
+        )?;
+        Ok(Self {
+            values: text.into(),
+            values_base64: binary.into(),
+            revision: revision.into(),
+            ..self
+        })
     }
 }
 
@@ -49,7 +67,11 @@ impl List for Search {
     type Resource = Key;
 
     fn list(self, results: &mut Results<Key>, cx: &Context) -> Result<()> {
-        let scan = Scan { prefix: &self.prefix, page_size: results.limit.min(PAGE_SIZE), keys_only: !results.whole };
+        let scan = Scan {
+            prefix: &self.prefix,
+            page_size: results.limit.min(PAGE_SIZE),
+            keys_only: !results.whole,
+        };
         scan_keys(cx, scan, |key| results.emit(&key.key, &key)).map(drop)
     }
 }
@@ -72,12 +94,18 @@ pub fn prefix_range_end(
     /// What the keys start with.
     prefix: String,
 ) -> Result<String> {
-    range_end(&prefix).text().context("The range's end cannot be written as a string").at("prefix")
+    range_end(&prefix)
+        .text()
+        .context("The range's end cannot be written as a string")
+        .at("prefix")
 }
 
 #[test]
 fn a_range_ends_just_after_its_prefix() {
     let end = |prefix: &str| prefix_range_end(prefix.into()).ok();
-    assert_eq!([end("/app/"), end("é"), end("")], ["/app0", "ê", "\0"].map(|end| Some(end.into())));
+    assert_eq!(
+        [end("/app/"), end("é"), end("")],
+        ["/app0", "ê", "\0"].map(|end| Some(end.into()))
+    );
     assert_eq!(end("ÿ"), None);
 }

@@ -33,12 +33,23 @@ impl Ephemeral for Lease {
         let granted: Granted = etcd.call("lease/grant", json!({ "TTL": self.ttl }))?;
         granted.keep(cx)?;
         if let Some(key) = &self.key
-            && etcd.insert(key, Bytes::of(self.value.as_deref().unwrap_or_default()), granted.id.0)?.is_none()
+            && etcd
+                .insert(
+                    key,
+                    Bytes::of(self.value.as_deref().unwrap_or_default()),
+                    granted.id.0,
+                )?
+                .is_none()
         {
             Self::close(cx)?;
-            return Err(Error::new("The key already exists").detail("Another run may be holding it.").at("key"));
+            return Err(Error::new("The key already exists")
+                .detail("Another run may be holding it.")
+                .at("key"));
         }
-        Ok(Self { id: format!("{:016x}", granted.id.0).into(), ..self })
+        Ok(Self {
+            id: format!("{:016x}", granted.id.0).into(),
+            ..self
+        })
     }
 
     fn renew(cx: &Context) -> Result<()> {
@@ -47,11 +58,17 @@ impl Ephemeral for Lease {
         struct Message {
             result: Granted,
         }
-        Etcd::new(cx)?.call::<Message>("lease/keepalive", kept(cx)?)?.result.keep(cx)
+        Etcd::new(cx)?
+            .call::<Message>("lease/keepalive", kept(cx)?)?
+            .result
+            .keep(cx)
     }
 
     fn close(cx: &Context) -> Result<()> {
-        Etcd::new(cx)?.run("lease/revoke", kept(cx)?).unless("requested lease not found").map(drop)
+        Etcd::new(cx)?
+            .run("lease/revoke", kept(cx)?)
+            .unless("requested lease not found")
+            .map(drop)
     }
 }
 

@@ -11,7 +11,10 @@ pub struct Role {
     #[tf(replace, validate(length = 1..))]
     name: String,
     /// What the role allows. Any other permission is revoked.
-    #[tf(empty_is_null, validate(check(one_for_each_range, "A range of keys may appear only once.")))]
+    #[tf(
+        empty_is_null,
+        validate(check(one_for_each_range, "A range of keys may appear only once."))
+    )]
     permissions: Option<BTreeSet<Permission>>,
 }
 
@@ -51,13 +54,19 @@ impl Resource for Role {
     fn create(self, cx: &Context) -> Result<Self> {
         let etcd = Etcd::new(cx)?;
         etcd.call_once::<http::Ignored>("auth/role/add", json!({ "name": self.name }))?;
-        cx.checkpoint(&Self { name: self.name.clone(), permissions: None })?;
+        cx.checkpoint(&Self {
+            name: self.name.clone(),
+            permissions: None,
+        })?;
         self.grant(&etcd)
     }
 
     fn read(self, cx: &Context) -> Result<Option<Self>> {
         let permissions = self.granted(&Etcd::new(cx)?).unless(NOT_FOUND)?;
-        Ok(permissions.map(|permissions| Self { permissions: Some(permissions), ..self }))
+        Ok(permissions.map(|permissions| Self {
+            permissions: Some(permissions),
+            ..self
+        }))
     }
 
     fn update(self, _: Self, cx: &Context) -> Result<Self> {
@@ -65,7 +74,10 @@ impl Resource for Role {
     }
 
     fn delete(self, cx: &Context) -> Result<()> {
-        Etcd::new(cx)?.run("auth/role/delete", json!({ "role": self.name })).unless(NOT_FOUND).map(drop)
+        Etcd::new(cx)?
+            .run("auth/role/delete", json!({ "role": self.name }))
+            .unless(NOT_FOUND)
+            .map(drop)
     }
 }
 
@@ -86,30 +98,51 @@ impl Role {
         let wanted = self.permissions.as_ref().unwrap_or(&none);
         for Grant { key, range_end, .. } in self.granted(etcd)?.difference(wanted).map(Grant::of) {
             let range = json!({ "role": self.name, "key": key, "range_end": range_end });
-            etcd.run("auth/role/revoke", range).unless("permission is not granted to the role")?;
+            etcd.run("auth/role/revoke", range)
+                .unless("permission is not granted to the role")?;
         }
         for grant in wanted.difference(&self.granted(etcd)?).map(Grant::of) {
-            etcd.run("auth/role/grant", json!({ "name": self.name, "perm": grant }))?;
+            etcd.run(
+                "auth/role/grant",
+                json!({ "name": self.name, "perm": grant }),
+            )?;
         }
         Ok(self)
     }
 }
 
 impl Grant {
-    fn of(Permission { key, range_end, access }: &Permission) -> Self {
-        Self { key: Bytes::of(key), range_end: Bytes::of(range_end.as_deref().unwrap_or_default()), access: *access }
+    fn of(
+        Permission {
+            key,
+            range_end,
+            access,
+        }: &Permission,
+    ) -> Self {
+        Self {
+            key: Bytes::of(key),
+            range_end: Bytes::of(range_end.as_deref().unwrap_or_default()),
+            access: *access,
+        }
     }
 
     fn permission(&self) -> Result<Permission> {
         let range_end = Some(self.range_end.text()?).filter(|end| !end.is_empty());
-        Ok(Permission { key: self.key.text()?, range_end, access: self.access })
+        Ok(Permission {
+            key: self.key.text()?,
+            range_end,
+            access: self.access,
+        })
     }
 }
 
 fn one_for_each_range(permissions: BTreeSet<Permission>, _: &Context) -> Result<()> {
     let mut ranges = BTreeSet::new();
     for Permission { key, range_end, .. } in &permissions {
-        ensure!(ranges.insert((key, range_end)), "{key:?} has two permissions; use one with `read_write`");
+        ensure!(
+            ranges.insert((key, range_end)),
+            "{key:?} has two permissions; use one with `read_write`"
+        );
     }
     Ok(())
 }

@@ -26,28 +26,51 @@ pub struct Store {
 impl StateStore for Store {
     fn states(&self, cx: &Context) -> Result<Vec<String>> {
         let (prefix, mut names) = (self.key("states", "")?, Vec::new());
-        Etcd::new(cx)?.scan(Scan { prefix: &prefix, page_size: 1000, keys_only: true }, |entry| {
-            names.push(entry.key.text()?.split_off(prefix.len()));
-            Ok(true)
-        })?;
+        Etcd::new(cx)?.scan(
+            Scan {
+                prefix: &prefix,
+                page_size: 1000,
+                keys_only: true,
+            },
+            |entry| {
+                names.push(entry.key.text()?.split_off(prefix.len()));
+                Ok(true)
+            },
+        )?;
         Ok(names)
     }
 
     fn read(&self, state: &str, cx: &Context) -> Result<Vec<u8>> {
         let etcd = Etcd::new(cx)?;
-        let Some(generation) = etcd.get(&self.key("states", state)?)? else { return Ok(Vec::new()) };
+        let Some(generation) = etcd.get(&self.key("states", state)?)? else {
+            return Ok(Vec::new());
+        };
         let (prefix, mut contents) = (self.parts(state)? + &generation.value.text()?, Vec::new());
-        etcd.scan(Scan { prefix: &prefix, page_size: 3, keys_only: false }, |part| {
-            contents.extend(part.value.0);
-            Ok(true)
-        })?;
+        etcd.scan(
+            Scan {
+                prefix: &prefix,
+                page_size: 3,
+                keys_only: false,
+            },
+            |part| {
+                contents.extend(part.value.0);
+                Ok(true)
+            },
+        )?;
         // An empty state would tell Terraform that there is none.
-        ensure!(!contents.is_empty(), "The state {state:?} was replaced while it was being read");
+        ensure!(
+            !contents.is_empty(),
+            "The state {state:?} was replaced while it was being read"
+        );
         Ok(contents)
     }
 
     fn write(&self, state: &str, contents: &[u8], cx: &Context) -> Result<()> {
-        let (etcd, head, parts) = (Etcd::new(cx)?, self.key("states", state)?, self.parts(state)?);
+        let (etcd, head, parts) = (
+            Etcd::new(cx)?,
+            self.key("states", state)?,
+            self.parts(state)?,
+        );
         let last_written = etcd.get(&head)?.unwrap_or_default().mod_revision.0;
         let generation = format!("{:016x}/", RandomState::new().hash_one(()));
         let ours = parts.clone() + &generation;
@@ -60,12 +83,17 @@ impl StateStore for Store {
             delete(range_end(&ours), range_end(&parts)),
         ]);
         let switched = etcd.if_unchanged(&head, last_written, switch)?;
-        switched.map(drop).context(format_args!("Someone else wrote the state {state:?} at the same time"))
+        switched.map(drop).context(format_args!(
+            "Someone else wrote the state {state:?} at the same time"
+        ))
     }
 
     fn delete(&self, state: &str, cx: &Context) -> Result<()> {
         let (head, parts) = (Bytes::of(self.key("states", state)?), self.parts(state)?);
-        let both = [delete(head, Bytes::default()), delete(Bytes::of(&parts), range_end(&parts))];
+        let both = [
+            delete(head, Bytes::default()),
+            delete(Bytes::of(&parts), range_end(&parts)),
+        ];
         Etcd::new(cx)?.run("kv/txn", json!({ "success": both }))
     }
 
@@ -74,14 +102,29 @@ impl StateStore for Store {
         if let Some(revision) = etcd.insert(&key, Bytes::of(operation), 0)? {
             return Ok(revision.to_string());
         }
-        let held = etcd.get(&key)?.context("The state was locked a moment ago; try again")?;
-        bail!("The state {state:?} is locked for {:?}, with the ID {}", held.value.text()?, held.mod_revision.0)
+        let held = etcd
+            .get(&key)?
+            .context("The state was locked a moment ago; try again")?;
+        bail!(
+            "The state {state:?} is locked for {:?}, with the ID {}",
+            held.value.text()?,
+            held.mod_revision.0
+        )
     }
 
     fn unlock(&self, state: &str, id: &str, cx: &Context) -> Result<()> {
-        let (key, revision) = (self.key("locks", state)?, id.parse().context("That is not a lock's ID")?);
-        let freed = Etcd::new(cx)?.if_unchanged(&key, revision, json!([delete(Bytes::of(&key), Bytes::default())]))?;
-        freed.map(drop).context(format_args!("The state {state:?} has no lock with the ID {id}"))
+        let (key, revision) = (
+            self.key("locks", state)?,
+            id.parse().context("That is not a lock's ID")?,
+        );
+        let freed = Etcd::new(cx)?.if_unchanged(
+            &key,
+            revision,
+            json!([delete(Bytes::of(&key), Bytes::default())]),
+        )?;
+        freed.map(drop).context(format_args!(
+            "The state {state:?} has no lock with the ID {id}"
+        ))
     }
 }
 

@@ -24,14 +24,25 @@ pub struct User {
 impl Resource for User {
     fn create(self, cx: &Context) -> Result<Self> {
         let etcd = Etcd::new(cx)?;
-        etcd.call_once::<http::Ignored>("auth/user/add", json!({ "name": self.name, "password": self.password_wo }))?;
-        cx.checkpoint(&Self { name: self.name.clone(), password_wo: None, roles: None, ..self })?;
+        etcd.call_once::<http::Ignored>(
+            "auth/user/add",
+            json!({ "name": self.name, "password": self.password_wo }),
+        )?;
+        cx.checkpoint(&Self {
+            name: self.name.clone(),
+            password_wo: None,
+            roles: None,
+            ..self
+        })?;
         self.grant(&etcd)
     }
 
     fn read(self, cx: &Context) -> Result<Option<Self>> {
         let roles = self.granted(&Etcd::new(cx)?).unless(NOT_FOUND)?;
-        Ok(roles.map(|roles| Self { roles: Some(roles), ..self }))
+        Ok(roles.map(|roles| Self {
+            roles: Some(roles),
+            ..self
+        }))
     }
 
     fn update(self, _: Self, cx: &Context) -> Result<Self> {
@@ -39,13 +50,19 @@ impl Resource for User {
         let user = self.grant(&etcd)?;
         // This comes last because it logs the user out, and the user may be the provider's own.
         if cx.changed("password_wo_version") {
-            etcd.run("auth/user/changepw", json!({ "name": user.name, "password": user.password_wo }))?;
+            etcd.run(
+                "auth/user/changepw",
+                json!({ "name": user.name, "password": user.password_wo }),
+            )?;
         }
         Ok(user)
     }
 
     fn delete(self, cx: &Context) -> Result<()> {
-        Etcd::new(cx)?.run("auth/user/delete", json!({ "name": self.name })).unless(NOT_FOUND).map(drop)
+        Etcd::new(cx)?
+            .run("auth/user/delete", json!({ "name": self.name }))
+            .unless(NOT_FOUND)
+            .map(drop)
     }
 }
 
@@ -56,18 +73,28 @@ impl User {
             #[serde(default)]
             roles: BTreeSet<String>,
         }
-        Ok(etcd.call::<Reply>("auth/user/get", json!({ "name": self.name }))?.roles)
+        Ok(etcd
+            .call::<Reply>("auth/user/get", json!({ "name": self.name }))?
+            .roles)
     }
 
     fn grant(self, etcd: &Etcd) -> Result<Self> {
         let (granted, wanted) = (self.granted(etcd)?, self.roles.clone().unwrap_or_default());
         for role in wanted.difference(&granted) {
-            let granting = etcd.run("auth/user/grant", json!({ "user": self.name, "role": role }));
-            granting.context(format_args!("Cannot grant the role {role:?}")).at("roles")?;
+            let granting = etcd.run(
+                "auth/user/grant",
+                json!({ "user": self.name, "role": role }),
+            );
+            granting
+                .context(format_args!("Cannot grant the role {role:?}"))
+                .at("roles")?;
         }
         for role in granted.difference(&wanted) {
-            etcd.run("auth/user/revoke", json!({ "name": self.name, "role": role }))
-                .unless("role is not granted to the user")?;
+            etcd.run(
+                "auth/user/revoke",
+                json!({ "name": self.name, "role": role }),
+            )
+            .unless("role is not granted to the user")?;
         }
         Ok(self)
     }

@@ -2,7 +2,9 @@
 
 use tfwasm_sdk::prelude::*;
 
-provider!(|provider| provider.resource::<Firewall<Set<Rule>>>("load_set").resource::<Firewall<Vec<Rule>>>("load_list"));
+provider!(|provider| provider
+    .resource::<Firewall<Set<Rule>>>("load_set")
+    .resource::<Firewall<Vec<Rule>>>("load_list"));
 
 /// A firewall that exists only in the state.
 #[derive(Model)]
@@ -58,7 +60,11 @@ impl<Rules: Model + AsMut<[Rule]>> Resource for Firewall<Rules> {
 
     fn read(self, cx: &Context) -> Result<Option<Self>> {
         // After an import, the ID is all there is.
-        let name = self.id.strip_prefix("fw-").context("An ID starts with `fw-`")?.into();
+        let name = self
+            .id
+            .strip_prefix("fw-")
+            .context("An ID starts with `fw-`")?
+            .into();
         Self { name, ..self }.create(cx).map(Some)
     }
 

@@ -78,7 +78,9 @@ impl Reply {
 
 fn api(cx: &Context) -> Result<http::Client> {
     let Config { endpoint, token } = cx.provider()?;
-    Ok(token.into_iter().fold(http::Client::new(&endpoint)?, http::Client::bearer))
+    Ok(token
+        .into_iter()
+        .fold(http::Client::new(&endpoint)?, http::Client::bearer))
 }
 
 #[define(import = "id")]
@@ -98,14 +100,25 @@ impl Resource for Thing {
     }
 
     fn read(self, cx: &Context) -> Result<Option<Self>> {
-        api(cx)?.get(["things", &self.id]).find::<Reply>()?.map(|reply| reply.into_thing(cx)).transpose()
+        api(cx)?
+            .get(["things", &self.id])
+            .find::<Reply>()?
+            .map(|reply| reply.into_thing(cx))
+            .transpose()
     }
 
     fn update(self, _: Self, cx: &Context) -> Result<Self> {
-        api(cx)?.put(["things", &self.id]).json(&self).call::<Reply>()?.into_thing(cx)
+        api(cx)?
+            .put(["things", &self.id])
+            .json(&self)
+            .call::<Reply>()?
+            .into_thing(cx)
     }
 
     fn delete(self, cx: &Context) -> Result<()> {
-        api(cx)?.delete(["things", &self.id]).find::<http::Ignored>().map(drop)
+        api(cx)?
+            .delete(["things", &self.id])
+            .find::<http::Ignored>()
+            .map(drop)
     }
 }

@@ -14,12 +14,20 @@ pub struct Bytes {
 #[define(import_form = "BASE64")]
 impl Resource for Bytes {
     fn create(self, cx: &Context) -> Result<Self> {
-        Ok(Self { drawn: self.drawn.open(cx)?, ..self })
+        Ok(Self {
+            drawn: self.drawn.open(cx)?,
+            ..self
+        })
     }
 
     fn import(id: &str, _: &Context) -> Result<Self> {
-        let bytes = BASE64_STANDARD.decode(id).context("The ID is not standard base64")?;
-        Ok(Self { drawn: EphemeralBytes::encode(&bytes), ..Self::blank() })
+        let bytes = BASE64_STANDARD
+            .decode(id)
+            .context("The ID is not standard base64")?;
+        Ok(Self {
+            drawn: EphemeralBytes::encode(&bytes),
+            ..Self::blank()
+        })
     }
 }
 

@@ -34,15 +34,23 @@ impl Resource for Id {
 
     fn import(id: &str, _: &Context) -> Result<Self> {
         let (prefix, id) = id.rsplit_once(',').unwrap_or(("", id));
-        let bytes = BASE64_URL_SAFE_NO_PAD.decode(id).context("The ID is not URL-safe base64 without padding")?;
+        let bytes = BASE64_URL_SAFE_NO_PAD
+            .decode(id)
+            .context("The ID is not URL-safe base64 without padding")?;
         let prefix = (!prefix.is_empty()).then(|| prefix.into());
-        Ok(Self { byte_length: bytes.len().try_into()?, prefix, ..Self::blank() }.encode(&bytes))
+        Ok(Self {
+            byte_length: bytes.len().try_into()?,
+            prefix,
+            ..Self::blank()
+        }
+        .encode(&bytes))
     }
 }
 
 impl Id {
     fn encode(self, bytes: &[u8]) -> Self {
-        let prefixed = |text: &str| format!("{}{text}", self.prefix.as_deref().unwrap_or_default()).into();
+        let prefixed =
+            |text: &str| format!("{}{text}", self.prefix.as_deref().unwrap_or_default()).into();
         let id = BASE64_URL_SAFE_NO_PAD.encode(bytes);
         Self {
             b64_url: prefixed(&id),

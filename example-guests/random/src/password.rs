@@ -27,20 +27,34 @@ impl Resource for Password {
     }
 
     fn import(password: &str, _: &Context) -> Result<Self> {
-        Ok(Self::new(Secret::new(password.into())?, Settings::guess(password)))
+        Ok(Self::new(
+            Secret::new(password.into())?,
+            Settings::guess(password),
+        ))
     }
 }
 
 impl Password {
     fn new(secret: Secret, settings: Settings) -> Self {
-        Self { settings, secret, id: "none".into() }
+        Self {
+            settings,
+            secret,
+            id: "none".into(),
+        }
     }
 
     /// Version 0 had no hash, and some later releases stored that of another text.
     fn upgrade(mut old: Old, _: &Context) -> Result<Self> {
         let password = old.result.clone();
-        let secret = match old.bcrypt_hash.take().filter(|hash| bcrypt::verify(&password, hash).unwrap_or(false)) {
-            Some(hash) => Secret { result: password.into(), bcrypt_hash: hash.into() },
+        let secret = match old
+            .bcrypt_hash
+            .take()
+            .filter(|hash| bcrypt::verify(&password, hash).unwrap_or(false))
+        {
+            Some(hash) => Secret {
+                result: password.into(),
+                bcrypt_hash: hash.into(),
+            },
             None => Secret::new(password)?,
         };
         Ok(Self::new(secret, old.settings()))
@@ -63,7 +77,10 @@ pub struct EphemeralPassword {
 #[define]
 impl Ephemeral for EphemeralPassword {
     fn open(self, _: &Context) -> Result<Self> {
-        Ok(Self { secret: Secret::new(self.recipe.draw(self.numeric))?, ..self })
+        Ok(Self {
+            secret: Secret::new(self.recipe.draw(self.numeric))?,
+            ..self
+        })
     }
 }
 
@@ -79,7 +96,11 @@ struct Secret {
 
 impl Secret {
     fn new(password: String) -> Result<Self> {
-        let hash = bcrypt::hash_with_result(&password, 10)?.format_for_version(bcrypt::Version::TwoA);
-        Ok(Self { result: password.into(), bcrypt_hash: hash.into() })
+        let hash =
+            bcrypt::hash_with_result(&password, 10)?.format_for_version(bcrypt::Version::TwoA);
+        Ok(Self {
+            result: password.into(),
+            bcrypt_hash: hash.into(),
+        })
     }
 }

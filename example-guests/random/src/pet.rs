@@ -29,9 +29,18 @@ impl Resource for Pet {
         ];
         let lists = lists.map(|list| list.split_whitespace().collect::<Vec<_>>());
         let mut dice = Dice::new();
-        let words = (0..self.length as usize).rev().map(|from_end| dice.pick(&lists[from_end.min(2)]));
+        let words = (0..self.length as usize)
+            .rev()
+            .map(|from_end| dice.pick(&lists[from_end.min(2)]));
         let prefix = self.prefix.as_deref().filter(|prefix| !prefix.is_empty());
-        let name = prefix.into_iter().chain(words).collect::<Vec<_>>().join(&self.separator);
-        Ok(Self { id: name.into(), ..self })
+        let name = prefix
+            .into_iter()
+            .chain(words)
+            .collect::<Vec<_>>()
+            .join(&self.separator);
+        Ok(Self {
+            id: name.into(),
+            ..self
+        })
     }
 }

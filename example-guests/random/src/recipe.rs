@@ -44,12 +44,32 @@ struct Class {
 impl Recipe {
     /// Whether digits are drawn is a parameter, as the resources have two names for that setting.
     fn classes(&self, numeric: bool) -> [Class; 4] {
-        let special = self.override_special.as_deref().filter(|own| !own.is_empty()).unwrap_or("!@#$%&*()-_=+[]{}<>:?");
+        let special = self
+            .override_special
+            .as_deref()
+            .filter(|own| !own.is_empty())
+            .unwrap_or("!@#$%&*()-_=+[]{}<>:?");
         [
-            Class { characters: ('A'..='Z').collect(), enabled: self.upper, min: self.min_upper },
-            Class { characters: ('a'..='z').collect(), enabled: self.lower, min: self.min_lower },
-            Class { characters: ('0'..='9').collect(), enabled: numeric, min: self.min_numeric },
-            Class { characters: special.chars().collect(), enabled: self.special, min: self.min_special },
+            Class {
+                characters: ('A'..='Z').collect(),
+                enabled: self.upper,
+                min: self.min_upper,
+            },
+            Class {
+                characters: ('a'..='z').collect(),
+                enabled: self.lower,
+                min: self.min_lower,
+            },
+            Class {
+                characters: ('0'..='9').collect(),
+                enabled: numeric,
+                min: self.min_numeric,
+            },
+            Class {
+                characters: special.chars().collect(),
+                enabled: self.special,
+                min: self.min_special,
+            },
         ]
     }
 
@@ -77,9 +97,19 @@ impl Recipe {
     /// Whether this text could have been drawn.
     pub fn allows(&self, text: &str, numeric: bool) -> bool {
         let classes = self.classes(numeric);
-        let count = |class: &Class| text.chars().filter(|it| class.characters.contains(it)).count();
-        let is_drawn =
-            |it| classes.iter().any(|class| (class.enabled || class.min > 0) && class.characters.contains(&it));
-        text.chars().all(is_drawn) && classes.iter().all(|class| count(class) >= class.min as usize)
+        let count = |class: &Class| {
+            text.chars()
+                .filter(|it| class.characters.contains(it))
+                .count()
+        };
+        let is_drawn = |it| {
+            classes
+                .iter()
+                .any(|class| (class.enabled || class.min > 0) && class.characters.contains(&it))
+        };
+        text.chars().all(is_drawn)
+            && classes
+                .iter()
+                .all(|class| count(class) >= class.min as usize)
     }
 }

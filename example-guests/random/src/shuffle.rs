@@ -22,7 +22,9 @@ pub struct Shuffle {
 #[define]
 impl Resource for Shuffle {
     fn create(self, _: &Context) -> Result<Self> {
-        let count = self.result_count.map_or(self.input.len(), |count| count as usize);
+        let count = self
+            .result_count
+            .map_or(self.input.len(), |count| count as usize);
         let mut dice = Dice::seeded(self.seed.as_deref());
         let mut result = Vec::new();
         while result.len() < count && !self.input.is_empty() {
@@ -31,6 +33,10 @@ impl Resource for Shuffle {
             result.extend(round);
         }
         result.truncate(count);
-        Ok(Self { result: result.into(), id: "-".into(), ..self })
+        Ok(Self {
+            result: result.into(),
+            id: "-".into(),
+            ..self
+        })
     }
 }

@@ -30,21 +30,36 @@ impl Resource for Text {
 
 impl Text {
     fn new(text: String, settings: Settings) -> Self {
-        Self { settings, id: text.clone().into(), result: text.into() }
+        Self {
+            settings,
+            id: text.clone().into(),
+            result: text.into(),
+        }
     }
 }
 
 /// What a string and a password share.
 #[derive(Model)]
-#[tf(validate(check(Self::check, "Some kind of character is enabled, and `number` does not contradict `numeric`.")))]
+#[tf(validate(check(
+    Self::check,
+    "Some kind of character is enabled, and `number` does not contradict `numeric`."
+)))]
 pub struct Settings {
     #[tf(flatten)]
     recipe: Recipe,
     /// Whether to draw from `0` to `9`.
-    #[tf(default = true, guessed, modify(follow("number"), "Follows `number` when unset."))]
+    #[tf(
+        default = true,
+        guessed,
+        modify(follow("number"), "Follows `number` when unset.")
+    )]
     numeric: bool,
     /// The former name of `numeric`.
-    #[tf(default = true, guessed, modify(follow("numeric"), "Follows `numeric` when unset."))]
+    #[tf(
+        default = true,
+        guessed,
+        modify(follow("numeric"), "Follows `numeric` when unset.")
+    )]
     #[tf(deprecated = "Use `numeric` instead.")]
     number: bool,
     keepers: Keepers,
@@ -61,14 +76,20 @@ impl Settings {
 
     /// The defaults, with the length of an imported text.
     pub fn guess(text: &str) -> Self {
-        Old { result: text.into(), ..Old::blank() }.settings()
+        Old {
+            result: text.into(),
+            ..Old::blank()
+        }
+        .settings()
     }
 
     fn check(self, cx: &Context) -> Result<()> {
         let written = |name| cx.get::<Option<bool>>(Source::Config, name);
         match (written("number")?, written("numeric")?) {
             (Some(number), Some(numeric)) if number != numeric => {
-                Err(Error::new("`number` contradicts `numeric`").detail("Set only `numeric`.").at("number"))
+                Err(Error::new("`number` contradicts `numeric`")
+                    .detail("Set only `numeric`.")
+                    .at("number"))
             }
             (number, numeric) => self.recipe.check(numeric.or(number).unwrap_or(true)),
         }
@@ -106,12 +127,34 @@ pub struct Old {
 
 impl Old {
     pub fn settings(self) -> Settings {
-        let Self { min_upper, min_lower, min_numeric, min_special, override_special, keepers, .. } = self;
+        let Self {
+            min_upper,
+            min_lower,
+            min_numeric,
+            min_special,
+            override_special,
+            keepers,
+            ..
+        } = self;
         let length = self.length.unwrap_or(self.result.chars().count() as u32);
         let [upper, lower, special, number] =
             [self.upper, self.lower, self.special, self.number].map(|it| it != Some(false));
-        let recipe =
-            Recipe { length, upper, lower, special, min_upper, min_lower, min_numeric, min_special, override_special };
-        Settings { recipe, numeric: number, number, keepers }
+        let recipe = Recipe {
+            length,
+            upper,
+            lower,
+            special,
+            min_upper,
+            min_lower,
+            min_numeric,
+            min_special,
+            override_special,
+        };
+        Settings {
+            recipe,
+            numeric: number,
+            number,
+            keepers,
+        }
     }
 }

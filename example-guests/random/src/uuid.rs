@@ -40,6 +40,10 @@ impl<const VERSION: u8> Resource for Uuid<VERSION> {
 
 impl<const VERSION: u8> Uuid<VERSION> {
     fn with(self, uuid: uuid::Uuid) -> Self {
-        Self { result: uuid.to_string().into(), id: uuid.to_string().into(), ..self }
+        Self {
+            result: uuid.to_string().into(),
+            id: uuid.to_string().into(),
+            ..self
+        }
     }
 }

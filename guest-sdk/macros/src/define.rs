@@ -30,11 +30,23 @@ fn definition(options: TokenStream, block: &ItemImpl) -> Result<TokenStream> {
                 "say what the ID looks like: `#[define(import_form = \"ZONE/NAME\")]`",
             ));
         }
-        (None, Some(form)) => return Err(Error::new(form.span(), "`import_form` needs a `fn import` that parses it")),
+        (None, Some(form)) => {
+            return Err(Error::new(
+                form.span(),
+                "`import_form` needs a `fn import` that parses it",
+            ));
+        }
         (None, None) => None,
     };
     // Every data source reads, so only a resource declares it.
-    let optional: &[_] = if method("create").is_some() { &["read", "update", "delete"] } else { &["renew", "close"] };
-    let operations = optional.iter().filter_map(|name| method(name)).map(operation);
+    let optional: &[_] = if method("create").is_some() {
+        &["read", "update", "delete"]
+    } else {
+        &["renew", "close"]
+    };
+    let operations = optional
+        .iter()
+        .filter_map(|name| method(name))
+        .map(operation);
     options.apply(quote!(definition.operations([#(#operations),*]) #import))
 }

@@ -21,7 +21,12 @@ struct Fields<'a> {
 }
 
 impl<'a> Fields<'a> {
-    fn add(&mut self, Field { attrs, ident, ty, .. }: &'a Field) -> Result<()> {
+    fn add(
+        &mut self,
+        Field {
+            attrs, ident, ty, ..
+        }: &'a Field,
+    ) -> Result<()> {
         let field = ident.as_ref().expect("the fields are named");
         let mut options = Options::of(attrs)?;
         if options.take_flag("skip")? {
@@ -33,15 +38,31 @@ impl<'a> Fields<'a> {
             return options.refuse_rest("a flattened field takes no other option");
         }
         let renamed = options.take_text("rename")?;
-        let (name, span) = renamed.map_or((field.unraw().to_string(), field.span()), |new| (new.value(), new.span()));
+        let (name, span) = renamed.map_or((field.unraw().to_string(), field.span()), |new| {
+            (new.value(), new.span())
+        });
         let allowed = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '_';
-        if !name.chars().all(allowed) || name.chars().next().is_none_or(|first| first.is_ascii_digit()) {
-            return Err(Error::new(span, "an attribute's name has only `a-z`, `_` and, after its start, `0-9`"));
+        if !name.chars().all(allowed)
+            || name
+                .chars()
+                .next()
+                .is_none_or(|first| first.is_ascii_digit())
+        {
+            return Err(Error::new(
+                span,
+                "an attribute's name has only `a-z`, `_` and, after its start, `0-9`",
+            ));
         }
         let (model, docs) = (model(ty), docs::call(attrs));
         let schema = options.apply(quote!(#model::schema() #docs))?;
-        match self.attributes.insert(name.clone(), Attribute { field, ty, schema }) {
-            Some(_) => Err(Error::new(span, format!("another field is already named `{name}`"))),
+        match self
+            .attributes
+            .insert(name.clone(), Attribute { field, ty, schema })
+        {
+            Some(_) => Err(Error::new(
+                span,
+                format!("another field is already named `{name}`"),
+            )),
             None => Ok(()),
         }
     }
@@ -53,19 +74,35 @@ pub fn model(ty: &Type) -> TokenStream {
 
 pub fn parts(named: &FieldsNamed) -> Result<Parts> {
     let mut fields = Fields::default();
-    let errors = named.named.iter().filter_map(|field| fields.add(field).err());
+    let errors = named
+        .named
+        .iter()
+        .filter_map(|field| fields.add(field).err());
     let all = errors.reduce(|mut all, error| {
         all.combine(error);
         all
     });
     all.map_or(Ok(()), Err)?;
 
-    let Fields { attributes, flattened, skipped } = fields;
+    let Fields {
+        attributes,
+        flattened,
+        skipped,
+    } = fields;
     let names: Vec<_> = attributes.keys().collect();
-    let own: Vec<_> = attributes.values().map(|attribute| attribute.field).collect();
-    let models: Vec<_> = attributes.values().map(|attribute| model(attribute.ty)).collect();
+    let own: Vec<_> = attributes
+        .values()
+        .map(|attribute| attribute.field)
+        .collect();
+    let models: Vec<_> = attributes
+        .values()
+        .map(|attribute| model(attribute.ty))
+        .collect();
     let schemas = attributes.values().map(|attribute| &attribute.schema);
-    let (inner, inner_models): (Vec<&Ident>, Vec<_>) = flattened.iter().map(|&(field, ty)| (field, model(ty))).unzip();
+    let (inner, inner_models): (Vec<&Ident>, Vec<_>) = flattened
+        .iter()
+        .map(|&(field, ty)| (field, model(ty)))
+        .unzip();
     let layout = quote!(static __LAYOUT: ::tfwasm_sdk::__private::Layout = ::tfwasm_sdk::__private::Layout::new(&[#(#names),*]););
     Ok(Parts {
         kind: quote!(::tfwasm_sdk::shape::Object),

@@ -10,16 +10,28 @@ pub fn expand(options: TokenStream, mut function: ItemFn) -> Result<TokenStream>
     let count = function.sig.inputs.len();
     for (position, input) in function.sig.inputs.iter_mut().enumerate() {
         let FnArg::Typed(PatType { attrs, pat, ty, .. }) = input else {
-            return Err(Error::new_spanned(input, "a provider function takes no `self`"));
+            return Err(Error::new_spanned(
+                input,
+                "a provider function takes no `self`",
+            ));
         };
-        let Pat::Ident(pattern) = &**pat else { return Err(Error::new_spanned(pat, "a parameter needs a plain name")) };
+        let Pat::Ident(pattern) = &**pat else {
+            return Err(Error::new_spanned(pat, "a parameter needs a plain name"));
+        };
         let (name, attributes) = (pattern.ident.clone(), std::mem::take(attrs));
         let mut options = Options::of(&attributes)?;
         let variadic = options.take_flag("variadic")?;
         if variadic && position + 1 != count {
-            return Err(Error::new(name.span(), "only the last parameter can be variadic"));
+            return Err(Error::new(
+                name.span(),
+                "only the last parameter can be variadic",
+            ));
         }
-        let method = if variadic { quote!(variadic) } else { quote!(parameter) };
+        let method = if variadic {
+            quote!(variadic)
+        } else {
+            quote!(parameter)
+        };
         let (text, model, docs) = (name.unraw().to_string(), model(ty), docs::call(&attributes));
         let schema = options.apply(quote!(#model::schema() #docs))?;
         parameters.push(quote!(.#method(#text, #schema)));
@@ -27,7 +39,10 @@ pub fn expand(options: TokenStream, mut function: ItemFn) -> Result<TokenStream>
         names.push(name);
     }
     let ReturnType::Type(_, output) = &function.sig.output else {
-        return Err(Error::new(function.sig.ident.span(), "a provider function returns a value"));
+        return Err(Error::new(
+            function.sig.ident.span(),
+            "a provider function returns a value",
+        ));
     };
     let (visibility, name) = (&function.vis, &function.sig.ident);
     let docs = docs::call(&function.attrs);

@@ -24,7 +24,9 @@ use syn::parse_macro_input;
 /// | `json` | type | Implements serde's traits, for request and reply bodies |
 #[proc_macro_derive(Model, attributes(tf))]
 pub fn model(input: TokenStream) -> TokenStream {
-    model::derive(parse_macro_input!(input)).unwrap_or_else(syn::Error::into_compile_error).into()
+    model::derive(parse_macro_input!(input))
+        .unwrap_or_else(syn::Error::into_compile_error)
+        .into()
 }
 
 /// Writes the `define` method of an `impl` block, from the operations in it and the options given.
@@ -38,5 +40,7 @@ pub fn define(options: TokenStream, item: TokenStream) -> TokenStream {
 /// and the last may be a `#[tf(variadic)] Vec`.
 #[proc_macro_attribute]
 pub fn function(options: TokenStream, item: TokenStream) -> TokenStream {
-    function::expand(options.into(), parse_macro_input!(item)).unwrap_or_else(syn::Error::into_compile_error).into()
+    function::expand(options.into(), parse_macro_input!(item))
+        .unwrap_or_else(syn::Error::into_compile_error)
+        .into()
 }

@@ -1,7 +1,10 @@
 use crate::{docs, fields, options::Options};
 use proc_macro2::TokenStream;
 use quote::quote;
-use syn::{Data, DataEnum, DataStruct, DeriveInput, Error, Field, Fields, Result, ext::IdentExt, parse_quote};
+use syn::{
+    Data, DataEnum, DataStruct, DeriveInput, Error, Field, Fields, Result, ext::IdentExt,
+    parse_quote,
+};
 
 /// The bodies of `Model`'s items.
 pub struct Parts {
@@ -25,7 +28,13 @@ pub fn derive(mut input: DeriveInput) -> Result<TokenStream> {
         Ok(parts)
     });
     // A type with a mistake is still a `Model`, so that no follow-on error buries the real one.
-    let Parts { kind, ty, schema, from_value, to_value } = parts.unwrap_or_else(|error| {
+    let Parts {
+        kind,
+        ty,
+        schema,
+        from_value,
+        to_value,
+    } = parts.unwrap_or_else(|error| {
         let (error, never) = (error.into_compile_error(), quote!(::core::unreachable!()));
         let ty = quote!(#error #never);
         Parts {
@@ -56,12 +65,19 @@ pub fn derive(mut input: DeriveInput) -> Result<TokenStream> {
 
 fn parts(input: &DeriveInput) -> Result<Parts> {
     match &input.data {
-        Data::Struct(DataStruct { fields: Fields::Named(named), .. }) => fields::parts(named),
-        Data::Struct(DataStruct { fields: Fields::Unnamed(one), .. }) if one.unnamed.len() == 1 => {
-            newtype(&one.unnamed[0])
-        }
+        Data::Struct(DataStruct {
+            fields: Fields::Named(named),
+            ..
+        }) => fields::parts(named),
+        Data::Struct(DataStruct {
+            fields: Fields::Unnamed(one),
+            ..
+        }) if one.unnamed.len() == 1 => newtype(&one.unnamed[0]),
         Data::Enum(choices) if !choices.variants.is_empty() => one_of(choices),
-        _ => Err(Error::new(input.ident.span(), "a model has named fields, one unnamed field, or unit variants")),
+        _ => Err(Error::new(
+            input.ident.span(),
+            "a model has named fields, one unnamed field, or unit variants",
+        )),
     }
 }
 
@@ -81,18 +97,31 @@ fn one_of(choices: &DataEnum) -> Result<Parts> {
     let mut names = Vec::new();
     for variant in &choices.variants {
         if !variant.fields.is_empty() {
-            return Err(Error::new_spanned(&variant.fields, "an enum becomes a string, so its variants hold nothing"));
+            return Err(Error::new_spanned(
+                &variant.fields,
+                "an enum becomes a string, so its variants hold nothing",
+            ));
         }
         let mut options = Options::of(&variant.attrs)?;
         let renamed = options.take_text("rename")?;
         options.refuse_rest("a variant takes only `rename`")?;
-        let name = renamed.map_or_else(|| snake_case(&variant.ident.unraw().to_string()), |name| name.value());
+        let name = renamed.map_or_else(
+            || snake_case(&variant.ident.unraw().to_string()),
+            |name| name.value(),
+        );
         if names.contains(&name) {
-            return Err(Error::new(variant.ident.span(), format!("another variant is already named `{name}`")));
+            return Err(Error::new(
+                variant.ident.span(),
+                format!("another variant is already named `{name}`"),
+            ));
         }
         names.push(name);
     }
-    let variants: Vec<_> = choices.variants.iter().map(|variant| &variant.ident).collect();
+    let variants: Vec<_> = choices
+        .variants
+        .iter()
+        .map(|variant| &variant.ident)
+        .collect();
     Ok(Parts {
         kind: quote!(::tfwasm_sdk::shape::String),
         ty: quote!(::tfwasm_sdk::Type::String),
@@ -109,8 +138,10 @@ fn snake_case(name: &str) -> String {
     let letters: Vec<char> = name.chars().collect();
     let mut snake = String::new();
     for (index, letter) in letters.iter().enumerate() {
-        let starts_word =
-            || !letters[index - 1].is_uppercase() || letters.get(index + 1).is_some_and(|c| c.is_lowercase());
+        let starts_word = || {
+            !letters[index - 1].is_uppercase()
+                || letters.get(index + 1).is_some_and(|c| c.is_lowercase())
+        };
         if index > 0 && letter.is_uppercase() && starts_word() {
             snake.push('_');
         }
@@ -139,5 +170,8 @@ fn serde(input: &DeriveInput) -> TokenStream {
 #[test]
 fn variants_are_named_in_snake_case() {
     let names = ["Tcp", "ReadWrite", "HTTPProxy", "Base64Url", "TLS"].map(snake_case);
-    assert_eq!(names, ["tcp", "read_write", "http_proxy", "base64_url", "tls"]);
+    assert_eq!(
+        names,
+        ["tcp", "read_write", "http_proxy", "base64_url", "tls"]
+    );
 }

@@ -2,20 +2,40 @@
 
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote, quote_spanned};
-use syn::{Attribute, Error, Ident, LitStr, Meta, MetaNameValue, Result, Token, parse::Parser, punctuated::Punctuated};
+use syn::{
+    Attribute, Error, Ident, LitStr, Meta, MetaNameValue, Result, Token, parse::Parser,
+    punctuated::Punctuated,
+};
 
 /// Within each group, options exclude one another.
 const RIVALS: &[&[&str]] = &[
     &["required", "optional", "computed"],
-    &["required", "default", "default_with", "default_from_children"],
+    &[
+        "required",
+        "default",
+        "default_with",
+        "default_from_children",
+    ],
     &["required", "env"],
     &["env", "default_with", "default_from_children"],
-    &["write_only", "default", "default_with", "default_from_children"],
+    &[
+        "write_only",
+        "default",
+        "default_with",
+        "default_from_children",
+    ],
     &["write_only", "state_only"],
     &["block", "group", "plain"],
     &["replace", "replace_if_configured"],
     &["keep_state", "keep_non_null_state", "keep_state_unless"],
-    &["equality", "equivalent", "equivalent_by", "unordered", "aliases", "format"],
+    &[
+        "equality",
+        "equivalent",
+        "equivalent_by",
+        "unordered",
+        "aliases",
+        "format",
+    ],
     &["extras", "drop_extras"],
     &["import", "import_with"],
     &["timeouts", "timeouts_attribute"],
@@ -26,13 +46,22 @@ pub struct Options(Vec<Meta>);
 
 impl Options {
     pub fn parse(tokens: TokenStream) -> Result<Self> {
-        Ok(Self(Punctuated::<Meta, Token![,]>::parse_terminated.parse2(tokens)?.into_iter().collect()))
+        Ok(Self(
+            Punctuated::<Meta, Token![,]>::parse_terminated
+                .parse2(tokens)?
+                .into_iter()
+                .collect(),
+        ))
     }
 
     /// Those of all `#[tf(...)]` attributes.
     pub fn of(attributes: &[Attribute]) -> Result<Self> {
-        let ours = attributes.iter().filter(|attribute| attribute.path().is_ident("tf"));
-        let lists = ours.map(|attribute| Self::inside(&attribute.meta)).collect::<Result<Vec<_>>>()?;
+        let ours = attributes
+            .iter()
+            .filter(|attribute| attribute.path().is_ident("tf"));
+        let lists = ours
+            .map(|attribute| Self::inside(&attribute.meta))
+            .collect::<Result<Vec<_>>>()?;
         Ok(Self(lists.into_iter().flat_map(|list| list.0).collect()))
     }
 
@@ -41,28 +70,46 @@ impl Options {
     }
 
     fn take(&mut self, name: &str) -> Option<Meta> {
-        self.0.iter().position(|option| option.path().is_ident(name)).map(|index| self.0.remove(index))
+        self.0
+            .iter()
+            .position(|option| option.path().is_ident(name))
+            .map(|index| self.0.remove(index))
     }
 
     pub fn take_flag(&mut self, name: &str) -> Result<bool> {
-        Ok(self.take(name).map(|option| option.require_path_only().map(drop)).transpose()?.is_some())
+        Ok(self
+            .take(name)
+            .map(|option| option.require_path_only().map(drop))
+            .transpose()?
+            .is_some())
     }
 
     pub fn take_text(&mut self, name: &str) -> Result<Option<LitStr>> {
-        self.take(name).map(|option| syn::parse2(option.require_name_value()?.value.to_token_stream())).transpose()
+        self.take(name)
+            .map(|option| syn::parse2(option.require_name_value()?.value.to_token_stream()))
+            .transpose()
     }
 
     pub fn refuse_rest(&self, why: &str) -> Result<()> {
-        self.0.first().map_or(Ok(()), |option| Err(Error::new_spanned(option.path(), why)))
+        self.0
+            .first()
+            .map_or(Ok(()), |option| Err(Error::new_spanned(option.path(), why)))
     }
 
     /// Calls each option's method on the builder.
     pub fn apply(&self, builder: TokenStream) -> Result<TokenStream> {
         for group in RIVALS {
-            let mut rivals =
-                self.0.iter().filter_map(|o| o.path().get_ident()).filter(|o| group.iter().any(|g| o == g));
+            let mut rivals = self
+                .0
+                .iter()
+                .filter_map(|o| o.path().get_ident())
+                .filter(|o| group.iter().any(|g| o == g));
             if let (Some(first), Some(second)) = (rivals.next(), rivals.next()) {
-                let conflict = if first == second { "is given twice".into() } else { format!("contradicts `{first}`") };
+                let conflict = if first == second {
+                    "is given twice".into()
+                } else {
+                    format!("contradicts `{first}`")
+                };
                 return Err(Error::new(second.span(), format!("`{second}` {conflict}")));
             }
         }
@@ -86,7 +133,9 @@ fn call(builder: TokenStream, option: &Meta) -> Result<TokenStream> {
             quote!(|element| #element)
         }
         "timeouts" | "timeouts_attribute" => {
-            let defaults = option.require_list()?.parse_args_with(Punctuated::<_, Token![,]>::parse_terminated)?;
+            let defaults = option
+                .require_list()?
+                .parse_args_with(Punctuated::<_, Token![,]>::parse_terminated)?;
             let defaults = defaults.iter().map(timeout).collect::<Result<Vec<_>>>()?;
             quote!([#(#defaults),*])
         }
@@ -98,7 +147,10 @@ fn call(builder: TokenStream, option: &Meta) -> Result<TokenStream> {
 
 fn rule(option: &Meta) -> Result<TokenStream> {
     let name = option.path().require_ident()?;
-    let arguments = if ["all", "any", "any_with_all_warnings", "keys"].iter().any(|nesting| name == nesting) {
+    let arguments = if ["all", "any", "any_with_all_warnings", "keys"]
+        .iter()
+        .any(|nesting| name == nesting)
+    {
         let rules = Options::inside(option)?.rules()?;
         quote!([#(#rules),*])
     } else {

@@ -19,9 +19,18 @@ impl Context {
             }
         }
         self.remove_private(&key(vocabulary, canonical))?;
-        let aliases: Vec<_> = aliases.into_iter().map(|alias| alias.as_ref().to_owned()).collect();
-        aliases.iter().try_for_each(|alias| self.set_private(&key(vocabulary, alias), canonical))?;
-        if aliases.is_empty() { self.remove_private(&list) } else { self.set_private(&list, &aliases) }
+        let aliases: Vec<_> = aliases
+            .into_iter()
+            .map(|alias| alias.as_ref().to_owned())
+            .collect();
+        aliases
+            .iter()
+            .try_for_each(|alias| self.set_private(&key(vocabulary, alias), canonical))?;
+        if aliases.is_empty() {
+            self.remove_private(&list)
+        } else {
+            self.set_private(&list, &aliases)
+        }
     }
 
     /// What the API calls `name`, as far as [`record_aliases`](Self::record_aliases) has said.

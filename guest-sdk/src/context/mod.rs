@@ -9,8 +9,8 @@ pub use crate::bindings::call::{Deferral, Source};
 pub(crate) use offline as host;
 
 use crate::{
-    Diagnostic, Error, IntoPath, Model, Nulls, OrError, Path, Result, Type, Value, bindings::path_in, exports::decode,
-    model::typed,
+    Diagnostic, Error, IntoPath, Model, Nulls, OrError, Path, Result, Type, Value,
+    bindings::path_in, exports::decode, model::typed,
 };
 use serde::{Serialize, de::DeserializeOwned};
 use std::time::Duration;
@@ -25,12 +25,18 @@ pub struct Context {
 
 impl Context {
     pub(crate) fn new(objects: Vec<Type>) -> Self {
-        Self { objects, changes: Vec::new() }
+        Self {
+            objects,
+            changes: Vec::new(),
+        }
     }
 
     /// The same context, for an update that changes these paths.
     pub fn with_changes(self, changes: impl IntoIterator<Item: IntoPath>) -> Self {
-        Self { changes: changes.into_iter().map(IntoPath::into_path).collect(), ..self }
+        Self {
+            changes: changes.into_iter().map(IntoPath::into_path).collect(),
+            ..self
+        }
     }
 
     pub(crate) fn ty(&self) -> &Type {
@@ -39,13 +45,17 @@ impl Context {
 
     /// The provider block, or what [`Provider::configure`](crate::Provider::configure) made of it.
     pub fn provider<T: Model>(&self) -> Result<T> {
-        self.try_provider()?.context("The provider is not configured yet")
+        self.try_provider()?
+            .context("The provider is not configured yet")
     }
 
     /// None in validation, and while the provider block is unknown.
     pub fn try_provider<T: Model>(&self) -> Result<Option<T>> {
         let read = |data: Vec<u8>| T::from_value(&decode(&data, &Type::Dynamic)?, Nulls::Refuse);
-        host::provider_data().map(read).transpose().context("The provider's data is not of the type asked for")
+        host::provider_data()
+            .map(read)
+            .transpose()
+            .context("The provider's data is not of the type asked for")
     }
 
     /// The calling module's `provider_meta` block.
@@ -61,7 +71,9 @@ impl Context {
     /// In `update`: whether anything at or below this path changes.
     pub fn changed(&self, path: impl IntoPath) -> bool {
         let path = path.into_path();
-        self.changes.iter().any(|change| change.starts_with(&path) || path.starts_with(change))
+        self.changes
+            .iter()
+            .any(|change| change.starts_with(&path) || path.starts_with(change))
     }
 
     /// In `update`: every path that changes.
@@ -90,9 +102,14 @@ impl Context {
                 Start::Root => self.objects.first(),
                 Start::Outwards(objects) => self.objects.iter().rev().nth(objects),
             };
-            ty = expression.resolve(start.context("The expression starts outside the schema")?)?.clone();
+            ty = expression
+                .resolve(start.context("The expression starts outside the schema")?)?
+                .clone();
         }
-        found.into_iter().map(|found| Ok((path_in(found.path), read(&found.value, &ty)?))).collect()
+        found
+            .into_iter()
+            .map(|found| Ok((path_in(found.path), read(&found.value, &ty)?)))
+            .collect()
     }
 
     /// In a hook: where its value lies.
@@ -102,7 +119,9 @@ impl Context {
 
     /// What [`set_private`](Self::set_private) stored with this object.
     pub fn private<T: DeserializeOwned>(&self, key: &str) -> Result<Option<T>> {
-        Ok(host::get_private(key).map(|json| serde_json::from_str(&json)).transpose()?)
+        Ok(host::get_private(key)
+            .map(|json| serde_json::from_str(&json))
+            .transpose()?)
     }
 
     /// Stores something in the state that no plan shows.
@@ -131,7 +150,10 @@ impl Context {
 
     /// The state to save if this create, update or delete fails from here on. Call it as soon as the object has an ID.
     pub fn checkpoint(&self, state: &impl Model) -> Result<()> {
-        let state = self.objects.first().map_or_else(|| Ok(state.to_value()), |ty| typed(state, ty))?;
+        let state = self
+            .objects
+            .first()
+            .map_or_else(|| Ok(state.to_value()), |ty| typed(state, ty))?;
         host::checkpoint(&encode(&state)).map_err(Error::new)
     }
 
@@ -141,7 +163,13 @@ impl Context {
 
     /// A warning with a detail or a path.
     pub fn warn_with(&self, warning: Error) {
-        host::report(&Diagnostic { severity: Severity::Warning, ..warning.into_diagnostic() }.into());
+        host::report(
+            &Diagnostic {
+                severity: Severity::Warning,
+                ..warning.into_diagnostic()
+            }
+            .into(),
+        );
     }
 
     /// Fails the request, but lets this code go on to find more errors.

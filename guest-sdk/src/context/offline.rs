@@ -33,14 +33,19 @@ impl Context {
 
     /// Sets what [`provider`](Self::provider) gives.
     pub fn with_provider(self, data: &impl Model) -> Self {
-        REQUEST.with_borrow_mut(|request| request.provider = Some(encode_provider_data(&data.to_value())));
+        REQUEST.with_borrow_mut(|request| {
+            request.provider = Some(encode_provider_data(&data.to_value()))
+        });
         self
     }
 
     /// Sets the object that [`lookup`](Self::lookup) searches.
     pub fn with_source<T: Model>(self, source: Source, object: &T) -> Self {
         REQUEST.with_borrow_mut(|request| request.sources[source as usize] = object.to_value());
-        Self { objects: vec![T::ty()], ..self }
+        Self {
+            objects: vec![T::ty()],
+            ..self
+        }
     }
 
     /// The warnings and errors reported so far.
@@ -49,7 +54,9 @@ impl Context {
     }
 
     pub fn last_checkpoint<T: Model>(&self) -> Option<T> {
-        REQUEST.with_borrow(|request| read(&request.checkpoint, &T::ty())).expect("the checkpoint is of this model")
+        REQUEST
+            .with_borrow(|request| read(&request.checkpoint, &T::ty()))
+            .expect("the checkpoint is of this model")
     }
 
     pub fn progress_messages(&self) -> Vec<String> {
@@ -58,8 +65,17 @@ impl Context {
 
     /// A list's results, with their display names.
     pub fn emitted<T: Model>(&self) -> Vec<(String, T)> {
-        let emitted = REQUEST.with_borrow(|request| request.emitted.clone()).into_iter();
-        emitted.map(|(name, state)| (name, read(&state, &T::ty()).expect("the results are of this model"))).collect()
+        let emitted = REQUEST
+            .with_borrow(|request| request.emitted.clone())
+            .into_iter();
+        emitted
+            .map(|(name, state)| {
+                (
+                    name,
+                    read(&state, &T::ty()).expect("the results are of this model"),
+                )
+            })
+            .collect()
     }
 
     pub fn renewal(&self) -> Option<Duration> {
@@ -80,10 +96,17 @@ pub fn client_version() -> String {
 }
 
 pub fn lookup(source: Source, expression: &str) -> Result<Vec<Found>, String> {
-    let expression = expression.parse::<Expression>().map_err(|error| error.to_string())?;
+    let expression = expression
+        .parse::<Expression>()
+        .map_err(|error| error.to_string())?;
     let object = REQUEST.with_borrow(|request| request.sources[source as usize].clone());
     let found = expression.matches(Path::default(), &object).into_iter();
-    Ok(found.map(|(path, value)| Found { path: path_out(&path), value: encode(value) }).collect())
+    Ok(found
+        .map(|(path, value)| Found {
+            path: path_out(&path),
+            value: encode(value),
+        })
+        .collect())
 }
 
 pub fn site() -> types::Path {
@@ -119,10 +142,24 @@ pub fn imported() -> bool {
 }
 
 pub fn report(diagnostic: &types::Diagnostic) {
-    let types::Diagnostic { severity, summary, detail, path } = diagnostic.clone();
-    let severity = if severity == types::Severity::Error { Severity::Error } else { Severity::Warning };
+    let types::Diagnostic {
+        severity,
+        summary,
+        detail,
+        path,
+    } = diagnostic.clone();
+    let severity = if severity == types::Severity::Error {
+        Severity::Error
+    } else {
+        Severity::Warning
+    };
     REQUEST.with_borrow_mut(|request| {
-        request.diagnostics.push(Diagnostic { severity, summary, detail, path: path_in(path) })
+        request.diagnostics.push(Diagnostic {
+            severity,
+            summary,
+            detail,
+            path: path_in(path),
+        })
     });
 }
 

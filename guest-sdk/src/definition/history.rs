@@ -2,7 +2,8 @@
 
 use super::{Definition, Parts, root};
 use crate::{
-    Context, Model, Nulls, Result, Schema, Type, Value, ensure, exports::decode, model::json::fit, schema::tree,
+    Context, Model, Nulls, Result, Schema, Type, Value, ensure, exports::decode, model::json::fit,
+    schema::tree,
 };
 use std::{collections::BTreeMap, ops::Bound};
 use tfwasm_wit::schema::{History, MoveSource, Node};
@@ -17,9 +18,18 @@ pub(crate) struct Conversion {
 }
 
 impl Conversion {
-    pub fn new<Old: Model, New: Model>(from: Type, convert: impl Fn(Old, &Context) -> Result<New> + 'static) -> Self {
-        let code = move |old: &Value, cx: &Context| Ok(convert(Old::from_value(old, Nulls::Blank)?, cx)?.to_value());
-        Self { from, to: New::ty(), code: Box::new(code) }
+    pub fn new<Old: Model, New: Model>(
+        from: Type,
+        convert: impl Fn(Old, &Context) -> Result<New> + 'static,
+    ) -> Self {
+        let code = move |old: &Value, cx: &Context| {
+            Ok(convert(Old::from_value(old, Nulls::Blank)?, cx)?.to_value())
+        };
+        Self {
+            from,
+            to: New::ty(),
+            code: Box::new(code),
+        }
     }
 
     pub fn run(&self, old: &[u8], to: &Type, cx: &Context) -> Result<Value> {
@@ -28,7 +38,10 @@ impl Conversion {
 
     /// The type of what the step from `version` leads to.
     pub fn after<'a>(steps: &'a BTreeMap<u32, Self>, version: u32, current: &'a Type) -> &'a Type {
-        steps.range((Bound::Excluded(version), Bound::Unbounded)).next().map_or(current, |(_, next)| &next.from)
+        steps
+            .range((Bound::Excluded(version), Bound::Unbounded))
+            .next()
+            .map_or(current, |(_, next)| &next.from)
     }
 }
 
@@ -54,7 +67,9 @@ impl<T: Model> Definition<T> {
         old: Schema<Old>,
         step: impl Fn(Old, &Context) -> Result<New> + 'static,
     ) -> Self {
-        self.parts.upgrades.insert(version, Conversion::new(old.ty(), step));
+        self.parts
+            .upgrades
+            .insert(version, Conversion::new(old.ty(), step));
         self.edit(|declared| remember(&mut declared.history, version, old.node))
     }
 
@@ -64,9 +79,15 @@ impl<T: Model> Definition<T> {
         version: u32,
         step: impl Fn(Old, &Context) -> Result<New> + 'static,
     ) -> Self {
-        self.parts.identity_upgrades.insert(version, Conversion::new(Old::ty(), step));
+        self.parts
+            .identity_upgrades
+            .insert(version, Conversion::new(Old::ty(), step));
         self.edit(|declared| {
-            remember(&mut declared.identity.get_or_insert_default().history, version, Old::schema().node)
+            remember(
+                &mut declared.identity.get_or_insert_default().history,
+                version,
+                Old::schema().node,
+            )
         })
     }
 
@@ -89,23 +110,39 @@ impl<T: Model> Definition<T> {
         old: Schema<Old>,
         convert: impl Fn(Old, &Context) -> Result<T> + 'static,
     ) -> Self {
-        let (provider, name) =
-            source.rsplit_once('/').map_or((None, source), |(provider, name)| (Some(provider.into()), name));
+        let (provider, name) = source
+            .rsplit_once('/')
+            .map_or((None, source), |(provider, name)| {
+                (Some(provider.into()), name)
+            });
         self.parts.moves.push(Conversion::new(old.ty(), convert));
         let schema = root(tree::without_rules(old.node));
-        self.edit(|declared| declared.moves.push(MoveSource { provider, name: name.into(), version, schema }))
+        self.edit(|declared| {
+            declared.moves.push(MoveSource {
+                provider,
+                name: name.into(),
+                version,
+                schema,
+            })
+        })
     }
 }
 
 fn remember(history: &mut History, version: u32, old: Node) {
-    history.older.insert(version, root(tree::without_rules(old)));
+    history
+        .older
+        .insert(version, root(tree::without_rules(old)));
     history.version = history.version.max(version + 1);
 }
 
 impl Parts {
     /// Refuses a chain in which one step gives an attribute that the next would drop.
     pub fn check_upgrades(&self) -> Result<()> {
-        let identity = self.declared.identity.iter().map(|identity| (&self.identity_upgrades, &identity.schema));
+        let identity = self
+            .declared
+            .identity
+            .iter()
+            .map(|identity| (&self.identity_upgrades, &identity.schema));
         for (steps, current) in identity.chain([(&self.upgrades, &self.declared.schema)]) {
             for (version, step) in steps {
                 let current = current.ty();

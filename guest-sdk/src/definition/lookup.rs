@@ -7,10 +7,23 @@ impl Definition {
     /// The data source that finds this resource by `arguments`, and computes everything else that the API knows.
     pub(crate) fn into_lookup(self, arguments: &[&str]) -> Self {
         let resource = self.parts.declared;
-        let Node { shape, description, markdown, deprecated, .. } = resource.schema;
-        let mut schema = Node { description, markdown, deprecated, ..Node::new(shape) };
+        let Node {
+            shape,
+            description,
+            markdown,
+            deprecated,
+            ..
+        } = resource.schema;
+        let mut schema = Node {
+            description,
+            markdown,
+            deprecated,
+            ..Node::new(shape)
+        };
         tree::visit(&mut schema, &mut keep_what_is_read);
-        let Shape::Object(attributes) = &mut schema.shape else { panic!("a resource is an object") };
+        let Shape::Object(attributes) = &mut schema.shape else {
+            panic!("a resource is an object")
+        };
         for argument in arguments {
             assert!(
                 attributes.contains_key(*argument),
@@ -36,8 +49,13 @@ impl Definition {
 
 fn keep_what_is_read(node: &mut Node) {
     if let Shape::Object(attributes) = &mut node.shape {
-        let siblings: Vec<_> = attributes.values().filter_map(|set| set.extras.clone()).collect();
-        attributes.retain(|name, attribute| !attribute.write_only && !attribute.state_only && !siblings.contains(name));
+        let siblings: Vec<_> = attributes
+            .values()
+            .filter_map(|set| set.extras.clone())
+            .collect();
+        attributes.retain(|name, attribute| {
+            !attribute.write_only && !attribute.state_only && !siblings.contains(name)
+        });
     }
     if node.is_block() {
         (node.syntax, node.min_items, node.max_items) = (Syntax::Nested, 0, 0);

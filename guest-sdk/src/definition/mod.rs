@@ -37,8 +37,17 @@ pub(crate) struct Parts {
 
 impl<T: Model> Definition<T> {
     pub fn new(schema: Schema<T>) -> Self {
-        let declared = wit::Definition { schema: schema.node, ..Default::default() };
-        Self { parts: Parts { declared, ..Parts::default() }, model: PhantomData }
+        let declared = wit::Definition {
+            schema: schema.node,
+            ..Default::default()
+        };
+        Self {
+            parts: Parts {
+                declared,
+                ..Parts::default()
+            },
+            model: PhantomData,
+        }
     }
 
     fn edit(mut self, edit: impl FnOnce(&mut wit::Definition)) -> Self {
@@ -47,7 +56,10 @@ impl<T: Model> Definition<T> {
     }
 
     pub(crate) fn erase(self) -> Definition {
-        Definition { parts: self.parts, model: PhantomData }
+        Definition {
+            parts: self.parts,
+            model: PhantomData,
+        }
     }
 
     /// The type of the whole object.
@@ -62,12 +74,19 @@ impl<T: Model> Definition<T> {
 
     /// The standard `timeouts` block, which the host enforces: `timeouts(create = "20m", delete = "5m")`.
     pub fn timeouts<'a>(self, defaults: impl IntoIterator<Item = (Operation, &'a str)>) -> Self {
-        self.edit(|declared| *declared = std::mem::take(declared).with_timeouts(Syntax::Block, defaults))
+        self.edit(|declared| {
+            *declared = std::mem::take(declared).with_timeouts(Syntax::Block, defaults)
+        })
     }
 
     /// As [`timeouts`](Self::timeouts), but a nested attribute.
-    pub fn timeouts_attribute<'a>(self, defaults: impl IntoIterator<Item = (Operation, &'a str)>) -> Self {
-        self.edit(|declared| *declared = std::mem::take(declared).with_timeouts(Syntax::Nested, defaults))
+    pub fn timeouts_attribute<'a>(
+        self,
+        defaults: impl IntoIterator<Item = (Operation, &'a str)>,
+    ) -> Self {
+        self.edit(|declared| {
+            *declared = std::mem::take(declared).with_timeouts(Syntax::Nested, defaults)
+        })
     }
 
     /// Import puts the ID in this attribute, and `read` does the rest.
@@ -76,14 +95,24 @@ impl<T: Model> Definition<T> {
     }
 
     /// Import parses the ID, which the docs show as `form`. `#[define(import_form = ...)]` passes the `import` method.
-    pub fn import_with(mut self, parse: impl Fn(&str, &Context) -> Result<T> + 'static, form: &str) -> Self {
-        self.parts.import_id = Some(Conversion::new(Type::String, move |id: String, cx| parse(&id, cx)));
+    pub fn import_with(
+        mut self,
+        parse: impl Fn(&str, &Context) -> Result<T> + 'static,
+        form: &str,
+    ) -> Self {
+        self.parts.import_id = Some(Conversion::new(Type::String, move |id: String, cx| {
+            parse(&id, cx)
+        }));
         self.edit(|declared| declared.import = Some(Import::Custom { form: form.into() }))
     }
 
     /// Whether an imported object already satisfies the planned [`guessed`](Schema::guessed) settings, so that only
     /// its state needs to change.
-    pub fn satisfied(self, ask: impl Fn(T, T, &Context) -> Result<bool> + 'static, description: &str) -> Self {
+    pub fn satisfied(
+        self,
+        ask: impl Fn(T, T, &Context) -> Result<bool> + 'static,
+        description: &str,
+    ) -> Self {
         let hook = hooks::new(description, move |values, _, cx| {
             let verdict = match T::from_value(&values[1], Nulls::Blank) {
                 Err(_) if !values[1].is_wholly_known() => false,
@@ -99,17 +128,30 @@ impl<T: Model> Definition<T> {
     pub fn identity(self, attributes: impl Names) -> Self {
         let mut identity = Schema::object();
         for name in attributes.names() {
-            let found = self.parts.declared.schema.attributes().find(|(known, _)| **known == name);
-            let Some((_, node)) = found else { panic!("the identity names `{name}`, which is not an attribute") };
+            let found = self
+                .parts
+                .declared
+                .schema
+                .attributes()
+                .find(|(known, _)| **known == name);
+            let Some((_, node)) = found else {
+                panic!("the identity names `{name}`, which is not an attribute")
+            };
             let shape = tree::without_rules(node.clone()).shape;
-            identity = identity.attribute(&name, Schema::<Value>::new(shape).description(&node.description));
+            identity = identity.attribute(
+                &name,
+                Schema::<Value>::new(shape).description(&node.description),
+            );
         }
         self.identity_schema(identity)
     }
 
     /// The identity has a model of its own. What the state does not hold goes to [`Context::set_identity`].
     pub fn identity_schema<I>(self, schema: Schema<I>) -> Self {
-        self.edit(|declared| declared.identity.get_or_insert_default().schema = root(tree::without_rules(schema.node)))
+        self.edit(|declared| {
+            declared.identity.get_or_insert_default().schema =
+                root(tree::without_rules(schema.node))
+        })
     }
 
     /// The identity may change in the object's lifetime.
@@ -119,8 +161,16 @@ impl<T: Model> Definition<T> {
 
     /// Imports by an identity that holds more than the state does.
     #[track_caller]
-    pub fn import_identity<I: Model>(mut self, find: impl Fn(I, &Context) -> Result<T> + 'static) -> Self {
-        let identity = self.parts.declared.identity.as_ref().expect("`import_identity` must follow the identity");
+    pub fn import_identity<I: Model>(
+        mut self,
+        find: impl Fn(I, &Context) -> Result<T> + 'static,
+    ) -> Self {
+        let identity = self
+            .parts
+            .declared
+            .identity
+            .as_ref()
+            .expect("`import_identity` must follow the identity");
         self.parts.import_identity = Some(Conversion::new(identity.schema.ty(), find));
         self
     }
@@ -138,7 +188,9 @@ impl Definition {
             // Only a resource is imported, but other kinds may share parts of its model.
             node.guessed &= kind == Kind::Resource;
             // Where there is no state, a default is not computed.
-            if node.default.is_some() && !matches!(kind, Kind::Resource | Kind::DataSource | Kind::Ephemeral) {
+            if node.default.is_some()
+                && !matches!(kind, Kind::Resource | Kind::DataSource | Kind::Ephemeral)
+            {
                 node.presence = Presence::Optional;
             }
         });
@@ -149,5 +201,10 @@ impl Definition {
 
 /// A whole object has none of an attribute's flags.
 pub(crate) fn root(object: Node) -> Node {
-    Node { syntax: Syntax::default(), presence: Presence::default(), refinements: Default::default(), ..object }
+    Node {
+        syntax: Syntax::default(),
+        presence: Presence::default(),
+        refinements: Default::default(),
+        ..object
+    }
 }

@@ -20,7 +20,8 @@ thread_local! {
 impl<P: Register> Component<P> {
     fn hook<T>(hook: Hook, values: &[Vec<u8>], take: fn(Answer) -> Option<T>) -> Reply<T> {
         let answer = Self::run(hook, values)?;
-        Ok(take(answer).ok_or_else(|| Error::new("The hook is of another kind than the host expects"))?)
+        Ok(take(answer)
+            .ok_or_else(|| Error::new("The hook is of another kind than the host expects"))?)
     }
 
     fn run(Hook { subject, id }: Hook, values: &[Vec<u8>]) -> Result<Answer> {
@@ -30,20 +31,31 @@ impl<P: Register> Component<P> {
                 *hooks = Self::find(subject.0, &subject.1)?.definition().hooks;
                 *loaded = Some(subject);
             }
-            let Placed { code, ty, around } = hooks.get(id as usize).context("The guest has no such hook")?;
-            let values = values.iter().map(|value| decode(value, ty)).collect::<Result<Vec<_>, _>>()?;
+            let Placed { code, ty, around } = hooks
+                .get(id as usize)
+                .context("The guest has no such hook")?;
+            let values = values
+                .iter()
+                .map(|value| decode(value, ty))
+                .collect::<Result<Vec<_>, _>>()?;
             code(&values, ty, &Context::new(around.clone()))
         })
     }
 }
 
 fn value(answer: Answer) -> Option<Vec<u8>> {
-    if let Answer::Value(value) = answer { Some(encode(&value)) } else { None }
+    if let Answer::Value(value) = answer {
+        Some(encode(&value))
+    } else {
+        None
+    }
 }
 
 impl<P: Register> Guest for Component<P> {
     fn validate(hook: Hook, config: Vec<u8>) -> Reply<()> {
-        Self::hook(hook, &[config], |answer| matches!(answer, Answer::Done).then_some(()))
+        Self::hook(hook, &[config], |answer| {
+            matches!(answer, Answer::Done).then_some(())
+        })
     }
 
     fn default(hook: Hook) -> Reply<Vec<u8>> {
@@ -52,13 +64,24 @@ impl<P: Register> Guest for Component<P> {
 
     fn modify(hook: Hook, config: Vec<u8>, prior: Vec<u8>, planned: Vec<u8>) -> Reply<Modified> {
         Self::hook(hook, &[config, prior, planned], |answer| {
-            let Answer::Modified { planned, replace } = answer else { return None };
-            Some(Modified { planned: planned.as_ref().map(encode), replace: replace.iter().map(path_out).collect() })
+            let Answer::Modified { planned, replace } = answer else {
+                return None;
+            };
+            Some(Modified {
+                planned: planned.as_ref().map(encode),
+                replace: replace.iter().map(path_out).collect(),
+            })
         })
     }
 
     fn compare(hook: Hook, old: Vec<u8>, new: Vec<u8>) -> Reply<bool> {
-        Self::hook(hook, &[old, new], |answer| if let Answer::Verdict(verdict) = answer { Some(verdict) } else { None })
+        Self::hook(hook, &[old, new], |answer| {
+            if let Answer::Verdict(verdict) = answer {
+                Some(verdict)
+            } else {
+                None
+            }
+        })
     }
 
     fn key(hook: Hook, subject: Vec<u8>) -> Reply<Vec<u8>> {

@@ -3,7 +3,13 @@
 use crate::bindings::call::{self, Level};
 use log::{LevelFilter, Log, Metadata, Record};
 
-const LEVELS: [Level; 5] = [Level::Error, Level::Warn, Level::Info, Level::Debug, Level::Trace];
+const LEVELS: [Level; 5] = [
+    Level::Error,
+    Level::Warn,
+    Level::Info,
+    Level::Debug,
+    Level::Trace,
+];
 
 struct Host;
 
@@ -20,7 +26,10 @@ impl Log for Host {
     }
 
     fn log(&self, record: &Record) {
-        call::log(LEVELS[record.level() as usize - 1], &record.args().to_string());
+        call::log(
+            LEVELS[record.level() as usize - 1],
+            &record.args().to_string(),
+        );
     }
 
     fn flush(&self) {}

@@ -32,7 +32,11 @@ impl<P: Register> Component<P> {
     }
 
     /// Runs an operation with its handler, in the context of that handler's type.
-    fn serve<T>(kind: Kind, name: &str, operation: impl FnOnce(&Entry, Context) -> Result<T>) -> Reply<T> {
+    fn serve<T>(
+        kind: Kind,
+        name: &str,
+        operation: impl FnOnce(&Entry, Context) -> Result<T>,
+    ) -> Reply<T> {
         let entry = Self::find(kind, name)?;
         Ok(operation(&entry, Context::new(vec![entry.handler.ty()]))?)
     }
@@ -40,7 +44,11 @@ impl<P: Register> Component<P> {
 
 impl Entry {
     fn encode(&self, value: &Value, ty: &Type) -> Result<Vec<u8>> {
-        Ok(if self.generated { msgpack::encode(&crate::model::json::fit(value, ty)?) } else { msgpack::encode(value) })
+        Ok(if self.generated {
+            msgpack::encode(&crate::model::json::fit(value, ty)?)
+        } else {
+            msgpack::encode(value)
+        })
     }
 }
 

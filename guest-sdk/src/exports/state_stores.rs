@@ -5,9 +5,15 @@ use crate::{
 };
 
 impl<P: Register> Component<P> {
-    fn open<T>(store: Store, operation: impl FnOnce(&dyn StateStore, &Context) -> Result<T>) -> Reply<T> {
+    fn open<T>(
+        store: Store,
+        operation: impl FnOnce(&dyn StateStore, &Context) -> Result<T>,
+    ) -> Reply<T> {
         Self::serve(Kind::StateStore, &store.name, |entry, cx| {
-            operation(&*entry.handler.state_store(decode(&store.config, cx.ty())?)?, &cx)
+            operation(
+                &*entry.handler.state_store(decode(&store.config, cx.ty())?)?,
+                &cx,
+            )
         })
     }
 }

@@ -22,7 +22,9 @@ impl<F: Function> Handler for Typed<F, { Kind::Function as u8 }> {
     }
 }
 
-#[diagnostic::on_unimplemented(message = "a provider function returns a `Model`, or a `Result` of one")]
+#[diagnostic::on_unimplemented(
+    message = "a provider function returns a `Model`, or a `Result` of one"
+)]
 pub trait Returned {
     type Value: Model;
 

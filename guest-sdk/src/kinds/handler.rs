@@ -2,7 +2,9 @@ use super::{Results, StateStore};
 use crate::{Context, Definition, Error, Result, Type, Value};
 
 pub(super) fn unsupported<T>(operation: &str) -> Result<T> {
-    Err(Error::new(format!("The provider has no `{operation}` for this type")))
+    Err(Error::new(format!(
+        "The provider has no `{operation}` for this type"
+    )))
 }
 
 /// A resource or other kind whose schema is made at run time. See [`Provider::generated`](crate::Provider::generated).

@@ -1,5 +1,8 @@
 use super::{Handler, Typed, configured, defined_by};
-use crate::{Context, Definition, Error, Kind, Model, Resource, Result, Type, Value, context::host, model::typed};
+use crate::{
+    Context, Definition, Error, Kind, Model, Resource, Result, Type, Value, context::host,
+    model::typed,
+};
 use std::marker::PhantomData;
 use tfwasm_wit::codec::msgpack::encode;
 
@@ -28,7 +31,12 @@ pub struct Results<R = Value> {
 
 impl<R: Model> Results<R> {
     pub(crate) fn new(whole: bool, limit: u64, ty: Type) -> Self {
-        Self { whole, limit, ty, resource: PhantomData }
+        Self {
+            whole,
+            limit,
+            ty,
+            resource: PhantomData,
+        }
     }
 
     /// For a unit test, which finds the results in [`Context::emitted`].
@@ -43,8 +51,17 @@ impl<R: Model> Results<R> {
     }
 
     /// As [`emit`](Self::emit), for an identity that holds more than the state does.
-    pub fn emit_with_identity(&mut self, display_name: &str, object: &R, identity: &impl Model) -> Result<bool> {
-        self.send(display_name, object, Some(&encode(identity.to_value().concrete())))
+    pub fn emit_with_identity(
+        &mut self,
+        display_name: &str,
+        object: &R,
+        identity: &impl Model,
+    ) -> Result<bool> {
+        self.send(
+            display_name,
+            object,
+            Some(&encode(identity.to_value().concrete())),
+        )
     }
 
     fn send(&self, display_name: &str, object: &R, identity: Option<&[u8]>) -> Result<bool> {
@@ -56,6 +73,10 @@ impl<L: List> Handler for Typed<L, { Kind::List as u8 }> {
     defined_by!(L);
 
     fn list(&self, config: Value, results: &mut Results, cx: &Context) -> Result<()> {
-        L::list(configured(&config)?, &mut Results::new(results.whole, results.limit, L::Resource::ty()), cx)
+        L::list(
+            configured(&config)?,
+            &mut Results::new(results.whole, results.limit, L::Resource::ty()),
+            cx,
+        )
     }
 }

@@ -58,16 +58,34 @@ pub struct Lookup<R>(pub &'static [&'static str], pub PhantomData<R>);
 
 impl<R: Resource> Handler for Lookup<R> {
     fn define(&self) -> Definition {
-        R::define(Definition::new(R::schema())).erase().into_lookup(self.0)
+        R::define(Definition::new(R::schema()))
+            .erase()
+            .into_lookup(self.0)
     }
 
     fn evaluate(&self, config: Value, cx: &Context) -> Result<Value> {
         let missing = || {
-            let arguments: Vec<_> = self.0.iter().map(|name| format!("{name} = {}", config.field(name))).collect();
-            Error::new("Nothing was found").detail(format!("There is no object with {}.", arguments.join(" and ")))
+            let arguments: Vec<_> = self
+                .0
+                .iter()
+                .map(|name| format!("{name} = {}", config.field(name)))
+                .collect();
+            Error::new("Nothing was found").detail(format!(
+                "There is no object with {}.",
+                arguments.join(" and ")
+            ))
         };
         // The rest is computed here, so it comes as unknown, which the resource's own fields have no room for.
-        let arguments = Value::object(self.0.iter().map(|name| (*name, config.field(name).clone())));
-        Ok(fit(&R::read(stored(&arguments)?, cx)?.ok_or_else(missing)?.to_value(), cx.ty())?)
+        let arguments = Value::object(
+            self.0
+                .iter()
+                .map(|name| (*name, config.field(name).clone())),
+        );
+        Ok(fit(
+            &R::read(stored(&arguments)?, cx)?
+                .ok_or_else(missing)?
+                .to_value(),
+            cx.ty(),
+        )?)
     }
 }

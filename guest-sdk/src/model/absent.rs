@@ -20,7 +20,11 @@ impl<T: Model> Model for Option<T> {
     }
 
     fn from_value(value: &Value, nulls: Nulls) -> Result<Self, ValueError> {
-        if value.is_null() { Ok(None) } else { T::from_value(value, nulls).map(Some) }
+        if value.is_null() {
+            Ok(None)
+        } else {
+            T::from_value(value, nulls).map(Some)
+        }
     }
 
     fn to_value(&self) -> Value {
@@ -39,7 +43,11 @@ pub enum Maybe<T> {
 
 impl<T> Maybe<T> {
     pub fn known(self) -> Option<T> {
-        if let Self::Known(value) = self { Some(value) } else { None }
+        if let Self::Known(value) = self {
+            Some(value)
+        } else {
+            None
+        }
     }
 }
 
@@ -85,7 +93,11 @@ pub struct Computed<T>(pub Maybe<T>);
 
 impl<T> Computed<T> {
     pub fn get(&self) -> Option<&T> {
-        if let Maybe::Known(value) = &self.0 { Some(value) } else { None }
+        if let Maybe::Known(value) = &self.0 {
+            Some(value)
+        } else {
+            None
+        }
     }
 
     pub fn known(self) -> Option<T> {
@@ -143,7 +155,8 @@ impl<T> Deref for Computed<T> {
 
     #[track_caller]
     fn deref(&self) -> &T {
-        self.get().expect("this computed attribute has no value yet")
+        self.get()
+            .expect("this computed attribute has no value yet")
     }
 }
 
@@ -162,6 +175,8 @@ impl<T: Serialize> Serialize for Computed<T> {
 
 impl<'de, T: Deserialize<'de>> Deserialize<'de> for Computed<T> {
     fn deserialize<D: Deserializer<'de>>(source: D) -> Result<Self, D::Error> {
-        Ok(Self(Option::deserialize(source)?.map_or(Maybe::Null, Maybe::Known)))
+        Ok(Self(
+            Option::deserialize(source)?.map_or(Maybe::Null, Maybe::Known),
+        ))
     }
 }

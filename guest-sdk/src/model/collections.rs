@@ -43,15 +43,26 @@ collection!(List: Vec<T> => elements, list);
 collection!(Set: Set<T>; BTreeSet<T> where Ord; HashSet<T> where Eq, Hash => elements, set);
 collection!(Map: BTreeMap<String, T>; HashMap<String, T> => entries, map);
 
-fn elements<T: Model, C: FromIterator<T> + Default>(value: &Value, nulls: Nulls) -> Result<C, ValueError> {
+fn elements<T: Model, C: FromIterator<T> + Default>(
+    value: &Value,
+    nulls: Nulls,
+) -> Result<C, ValueError> {
     match value.concrete() {
         Value::List(_) | Value::Set(_) => value.entries().map(|entry| part(entry, nulls)).collect(),
         _ => otherwise(value, nulls, "a list or set"),
     }
 }
 
-fn entries<T: Model, C: FromIterator<(String, T)> + Default>(value: &Value, nulls: Nulls) -> Result<C, ValueError> {
-    let entry = |entry: (Step, _)| Ok((entry.0.name().map(<_>::to_string).unwrap_or_default(), part(entry, nulls)?));
+fn entries<T: Model, C: FromIterator<(String, T)> + Default>(
+    value: &Value,
+    nulls: Nulls,
+) -> Result<C, ValueError> {
+    let entry = |entry: (Step, _)| {
+        Ok((
+            entry.0.name().map(<_>::to_string).unwrap_or_default(),
+            part(entry, nulls)?,
+        ))
+    };
     match value.concrete() {
         Value::Map(_) | Value::Object(_) => value.entries().map(entry).collect(),
         _ => otherwise(value, nulls, "a map"),
@@ -71,7 +82,11 @@ fn set<'a, T: Model>(elements: impl IntoIterator<Item = &'a T>) -> Value {
 }
 
 fn map<'a, T: Model>(entries: impl IntoIterator<Item = (&'a String, &'a T)>) -> Value {
-    Value::map(entries.into_iter().map(|(key, value)| (key, value.to_value())))
+    Value::map(
+        entries
+            .into_iter()
+            .map(|(key, value)| (key, value.to_value())),
+    )
 }
 
 macro_rules! tuples {

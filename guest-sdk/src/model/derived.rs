@@ -13,26 +13,50 @@ pub struct Layout {
 
 impl Layout {
     pub const fn new(sorted: &'static [&'static str]) -> Self {
-        Self { sorted, names: OnceLock::new() }
+        Self {
+            sorted,
+            names: OnceLock::new(),
+        }
     }
 
     fn names(&self) -> Names {
-        self.names.get_or_init(|| Arc::new(self.sorted.iter().map(|&name| name.into()).collect())).clone()
+        self.names
+            .get_or_init(|| Arc::new(self.sorted.iter().map(|&name| name.into()).collect()))
+            .clone()
     }
 
     pub fn ty(&self, types: Vec<Type>, flattened: &[Type]) -> Type {
-        let own = Type::Object(ObjectType { names: self.names(), types }.into());
+        let own = Type::Object(
+            ObjectType {
+                names: self.names(),
+                types,
+            }
+            .into(),
+        );
         if flattened.is_empty() {
             return own;
         }
-        let objects =
-            flattened.iter().chain([&own]).filter_map(|ty| if let Type::Object(o) = ty { Some(o) } else { None });
-        Type::object(objects.flat_map(|object| object.iter()).map(|(name, ty)| (name.clone(), ty.clone())))
+        let objects = flattened.iter().chain([&own]).filter_map(|ty| {
+            if let Type::Object(o) = ty {
+                Some(o)
+            } else {
+                None
+            }
+        });
+        Type::object(
+            objects
+                .flat_map(|object| object.iter())
+                .map(|(name, ty)| (name.clone(), ty.clone())),
+        )
     }
 
     pub fn value<const N: usize>(&self, values: [Value; N], flattened: &[Value]) -> Value {
         let own = Value::Object(Object::new(self.names(), values));
-        if flattened.is_empty() { own } else { merge(own, flattened) }
+        if flattened.is_empty() {
+            own
+        } else {
+            merge(own, flattened)
+        }
     }
 }
 
@@ -57,7 +81,12 @@ pub fn field<T>(
     read(object.field(name), nulls).map_err(|error| error.under(Step::Attribute(name.into())))
 }
 
-pub fn variant<T, const N: usize>(value: &Value, nulls: Nulls, names: &[&str], all: [T; N]) -> Result<T, ValueError> {
+pub fn variant<T, const N: usize>(
+    value: &Value,
+    nulls: Nulls,
+    names: &[&str],
+    all: [T; N],
+) -> Result<T, ValueError> {
     let named = names.iter().position(|name| value.as_str() == Some(name));
     let index = named.map_or_else(|| otherwise(value, nulls, &format!("one of {names:?}")), Ok)?;
     Ok(all.into_iter().nth(index).expect("each variant has a name"))

@@ -13,19 +13,25 @@ pub fn serialize<T: Model, S: Serializer>(model: &T, out: S) -> Result<S::Ok, S:
 /// A reply may hold more than the model, and what it omits is blank.
 pub fn deserialize<'de, T: Model, D: Deserializer<'de>>(source: D) -> Result<T, D::Error> {
     let value = fit(&Value::deserialize(source)?, &T::ty());
-    value.and_then(|value| T::from_value(&value, Nulls::Blank)).map_err(de::Error::custom)
+    value
+        .and_then(|value| T::from_value(&value, Nulls::Blank))
+        .map_err(de::Error::custom)
 }
 
 fn request(value: &Value, node: &Node) -> Value {
     match (&node.shape, node.element()) {
         (Shape::Object(attributes), _) if value.is_present() => {
             let sent = attributes.iter().filter(|(name, node)| {
-                node.presence != Presence::Computed && !node.state_only && value.field(name).is_present()
+                node.presence != Presence::Computed
+                    && !node.state_only
+                    && value.field(name).is_present()
             });
             Value::object(sent.map(|(name, node)| (name.clone(), request(value.field(name), node))))
         }
         // A list, as elements of a set that differ only in what is left out would merge.
-        (Shape::Set(element), _) if value.is_present() => Value::list(value.parts().map(|part| request(part, element))),
+        (Shape::Set(element), _) if value.is_present() => {
+            Value::list(value.parts().map(|part| request(part, element)))
+        }
         (_, Some(element)) => value.with_parts(value.parts().map(|part| request(part, element))),
         _ => value.clone(),
     }
@@ -38,9 +44,11 @@ pub fn fit(value: &Value, ty: &Type) -> Result<Value, ValueError> {
 
 fn without_strays(value: &Value, ty: &Type) -> Value {
     match (value.concrete(), ty) {
-        (Value::Map(_) | Value::Object(_), Type::Object(object)) => {
-            Value::object(object.iter().map(|(name, ty)| (name.clone(), without_strays(value.field(name), ty))))
-        }
+        (Value::Map(_) | Value::Object(_), Type::Object(object)) => Value::object(
+            object
+                .iter()
+                .map(|(name, ty)| (name.clone(), without_strays(value.field(name), ty))),
+        ),
         (value, Type::List(element) | Type::Set(element) | Type::Map(element)) => {
             value.with_parts(value.parts().map(|part| without_strays(part, element)))
         }

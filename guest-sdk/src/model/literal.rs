@@ -3,7 +3,10 @@ use crate::{Number, Value};
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 /// How a `T` may be written in a rule: as itself, a string as `"text"`, a collection as an array.
-#[diagnostic::on_unimplemented(message = "`{Self}` is not a value of this field's type, `{T}`", label = "wrong type")]
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a value of this field's type, `{T}`",
+    label = "wrong type"
+)]
 pub trait Literal<T> {
     fn into_value(self) -> Value;
 }

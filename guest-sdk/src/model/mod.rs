@@ -16,7 +16,10 @@ pub use literal::Literal;
 use crate::{Schema, Type, Value, ValueError};
 
 /// A Rust type that stands for a Terraform value. Derive it.
-#[diagnostic::on_unimplemented(message = "`{Self}` is not a Terraform value", note = "add `#[derive(Model)]` to it")]
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a Terraform value",
+    note = "add `#[derive(Model)]` to it"
+)]
 pub trait Model: Sized + 'static {
     /// This type without `Option`, [`Computed`] or [`Maybe`] around it, which is what hooks get.
     type Plain: Model;
@@ -60,5 +63,9 @@ fn otherwise<T: Default>(value: &Value, nulls: Nulls, expected: &str) -> Result<
 
 /// A model as a value of type `ty`. Only a [`Value`], which can be anything, needs converting.
 pub(crate) fn typed<T: Model>(model: &T, ty: &Type) -> Result<Value, ValueError> {
-    if T::ty() == *ty { Ok(model.to_value()) } else { json::fit(&model.to_value(), ty) }
+    if T::ty() == *ty {
+        Ok(model.to_value())
+    } else {
+        json::fit(&model.to_value(), ty)
+    }
 }

@@ -20,8 +20,16 @@ macro_rules! primitive {
 
             fn from_value(value: &Value, nulls: Nulls) -> Result<Self, ValueError> {
                 let read: fn(&Value) -> Option<Self> = $read;
-                read(value)
-                    .map_or_else(|| otherwise(value, nulls, concat!("a value that fits ", stringify!($rust))), Ok)
+                read(value).map_or_else(
+                    || {
+                        otherwise(
+                            value,
+                            nulls,
+                            concat!("a value that fits ", stringify!($rust)),
+                        )
+                    },
+                    Ok,
+                )
             }
 
             fn to_value(&self) -> Value {
@@ -85,6 +93,7 @@ impl Model for Value {
     }
 
     fn to_value(&self) -> Value {
-        self.convert(&Type::Dynamic).expect("a value fits the type inferred from it")
+        self.convert(&Type::Dynamic)
+            .expect("a value fits the type inferred from it")
     }
 }

@@ -42,7 +42,10 @@ classes! {
     IsUndecided, "the field's type says this: use `Computed<T>`":;
 }
 
-#[diagnostic::on_unimplemented(message = "this is for lists, sets and maps", label = "does not fit this field's type")]
+#[diagnostic::on_unimplemented(
+    message = "this is for lists, sets and maps",
+    label = "does not fit this field's type"
+)]
 pub trait IsCollection {
     type Element: Model;
 }

@@ -11,7 +11,11 @@ pub struct PlanRule<M>(PhantomData<M>);
 
 impl<M: Modifier> PlanRule<M> {
     pub fn description() -> ModifierDescription {
-        let settings = Definition::new(M::schema()).erase().finish(Kind::Provider, "").declared.schema;
+        let settings = Definition::new(M::schema())
+            .erase()
+            .finish(Kind::Provider, "")
+            .declared
+            .schema;
         ModifierDescription {
             description: settings.description.clone(),
             rights: M::RIGHTS.iter().copied().collect(),
@@ -20,18 +24,33 @@ impl<M: Modifier> PlanRule<M> {
         }
     }
 
-    fn serve<T>(target: plan_rule::Target, run: impl FnOnce(M, Target) -> Result<T>) -> Result<T, String> {
-        Self::read(target).and_then(|(settings, target)| run(settings, target)).map_err(|error| error.to_string())
+    fn serve<T>(
+        target: plan_rule::Target,
+        run: impl FnOnce(M, Target) -> Result<T>,
+    ) -> Result<T, String> {
+        Self::read(target)
+            .and_then(|(settings, target)| run(settings, target))
+            .map_err(|error| error.to_string())
     }
 
     fn read(target: plan_rule::Target) -> Result<(M, Target)> {
         let settings = M::from_value(&decode(&target.settings, &M::ty())?, Nulls::Refuse)?;
         let ty = Type::from_json(target.value_type.as_bytes())?;
-        let (config, prior, planned) =
-            (decode(&target.config, &ty)?, decode(&target.prior, &ty)?, decode(&target.planned, &ty)?);
+        let (config, prior, planned) = (
+            decode(&target.config, &ty)?,
+            decode(&target.prior, &ty)?,
+            decode(&target.planned, &ty)?,
+        );
         Ok((
             settings,
-            Target { resource_type: target.resource_type, attribute: target.attribute, ty, config, prior, planned },
+            Target {
+                resource_type: target.resource_type,
+                attribute: target.attribute,
+                ty,
+                config,
+                prior,
+                planned,
+            },
         ))
     }
 }
@@ -43,27 +62,46 @@ impl<M: Modifier> plan_rule::Guest for PlanRule<M> {
 
     fn adjust(target: plan_rule::Target) -> Result<Vec<plan_rule::Edit>, String> {
         Self::serve(target, |modifier, target| {
-            modifier.adjust(&target)?.into_iter().map(|edit| edit_out(edit, &target.ty)).collect()
+            modifier
+                .adjust(&target)?
+                .into_iter()
+                .map(|edit| edit_out(edit, &target.ty))
+                .collect()
         })
     }
 
-    fn review(target: plan_rule::Target, action: plan_rule::Action) -> Result<Vec<plan_rule::Finding>, String> {
+    fn review(
+        target: plan_rule::Target,
+        action: plan_rule::Action,
+    ) -> Result<Vec<plan_rule::Finding>, String> {
         let finding_out = |finding| match finding {
             Finding::Warn(text) => plan_rule::Finding::Warn(text),
             Finding::Deny(text) => plan_rule::Finding::Deny(text),
         };
         Self::serve(target, |modifier, target| {
-            Ok(modifier.review(&target, action)?.into_iter().map(finding_out).collect())
+            Ok(modifier
+                .review(&target, action)?
+                .into_iter()
+                .map(finding_out)
+                .collect())
         })
     }
 }
 
 fn edit_out(Edit { path, change }: Edit, ty: &Type) -> Result<plan_rule::Edit> {
-    crate::ensure!(path.addressable().len() == path.len(), "An edit cannot point into a set");
+    crate::ensure!(
+        path.addressable().len() == path.len(),
+        "An edit cannot point into a set"
+    );
     let change = match change {
         Change::KeepPrior => plan_rule::Change::KeepPrior,
-        Change::SetComputed(value) => plan_rule::Change::SetComputed(encode(&value.convert(ty.at(&path)?)?)),
+        Change::SetComputed(value) => {
+            plan_rule::Change::SetComputed(encode(&value.convert(ty.at(&path)?)?))
+        }
         Change::Replace => plan_rule::Change::Replace,
     };
-    Ok(plan_rule::Edit { path: path_out(&path), change })
+    Ok(plan_rule::Edit {
+        path: path_out(&path),
+        change,
+    })
 }

@@ -111,22 +111,34 @@ enum Change {
 impl Edit {
     /// Plans the prior value, where the client allows that.
     pub fn keep_prior() -> Self {
-        Self { path: Path::default(), change: Change::KeepPrior }
+        Self {
+            path: Path::default(),
+            change: Change::KeepPrior,
+        }
     }
 
     /// Plans a value for something computed that the user has not set.
     pub fn set_computed(value: impl Model) -> Self {
-        Self { path: Path::default(), change: Change::SetComputed(value.to_value()) }
+        Self {
+            path: Path::default(),
+            change: Change::SetComputed(value.to_value()),
+        }
     }
 
     /// Replaces the resource if the value changes.
     pub fn replace() -> Self {
-        Self { path: Path::default(), change: Change::Replace }
+        Self {
+            path: Path::default(),
+            change: Change::Replace,
+        }
     }
 
     /// The same change to a part of the target.
     pub fn at(self, path: impl IntoPath) -> Self {
-        Self { path: path.into_path(), ..self }
+        Self {
+            path: path.into_path(),
+            ..self
+        }
     }
 }
 

@@ -15,7 +15,10 @@ pub enum Answer {
     Done,
     Verdict(bool),
     Value(Value),
-    Modified { planned: Option<Value>, replace: Vec<Path> },
+    Modified {
+        planned: Option<Value>,
+        replace: Vec<Path>,
+    },
 }
 
 /// A hook at its place in a definition.
@@ -29,19 +32,28 @@ pub struct Placed {
 
 thread_local!(static TABLE: RefCell<Vec<Code>> = const { RefCell::new(Vec::new()) });
 
-pub fn new(description: &str, code: impl Fn(&[Value], &Type, &Context) -> Result<Answer> + 'static) -> Hook {
+pub fn new(
+    description: &str,
+    code: impl Fn(&[Value], &Type, &Context) -> Result<Answer> + 'static,
+) -> Hook {
     register(description, Rc::new(code))
 }
 
 fn register(description: &str, code: Code) -> Hook {
     TABLE.with_borrow_mut(|table| {
         table.push(code);
-        Hook { id: table.len() as u32 - 1, description: description.into() }
+        Hook {
+            id: table.len() as u32 - 1,
+            description: description.into(),
+        }
     })
 }
 
 /// A question about an old and a new value.
-pub fn compare<T: Model>(description: &str, ask: impl Fn(T, T, &Context) -> Result<bool> + 'static) -> Hook {
+pub fn compare<T: Model>(
+    description: &str,
+    ask: impl Fn(T, T, &Context) -> Result<bool> + 'static,
+) -> Hook {
     new(description, move |values, _, cx| {
         let read = |value| T::from_value(value, Nulls::Blank);
         ask(read(&values[0])?, read(&values[1])?, cx).map(Answer::Verdict)
@@ -50,16 +62,26 @@ pub fn compare<T: Model>(description: &str, ask: impl Fn(T, T, &Context) -> Resu
 
 pub fn collect(root: &mut Node, satisfied: &mut Option<Hook>) -> Vec<Placed> {
     let (ty, mut placed) = (root.ty(), Vec::new());
-    satisfied.iter_mut().for_each(|hook| place(hook, &ty, &[], &mut placed));
+    satisfied
+        .iter_mut()
+        .for_each(|hook| place(hook, &ty, &[], &mut placed));
     walk(root, &ty, &mut Vec::new(), &mut placed);
     placed
 }
 
 fn place(hook: &mut Hook, ty: &Type, around: &[Type], placed: &mut Vec<Placed>) {
-    let around = if around.is_empty() { std::slice::from_ref(ty) } else { around };
+    let around = if around.is_empty() {
+        std::slice::from_ref(ty)
+    } else {
+        around
+    };
     let code = TABLE.with_borrow(|table| table[hook.id as usize].clone());
     hook.id = placed.len() as u32;
-    placed.push(Placed { code, ty: ty.clone(), around: around.into() });
+    placed.push(Placed {
+        code,
+        ty: ty.clone(),
+        around: around.into(),
+    });
 }
 
 fn walk(node: &mut Node, ty: &Type, around: &mut Vec<Type>, placed: &mut Vec<Placed>) {
@@ -74,11 +96,15 @@ fn walk(node: &mut Node, ty: &Type, around: &mut Vec<Type>, placed: &mut Vec<Pla
         found(hook, ty);
     }
     if let Some(Equality::Hook { compare, key }) = &mut node.equality {
-        key.iter_mut().chain([compare]).for_each(|hook| found(hook, ty));
+        key.iter_mut()
+            .chain([compare])
+            .for_each(|hook| found(hook, ty));
     }
     let depth = around.len();
     let types = match ty {
-        Type::List(element) | Type::Set(element) | Type::Map(element) => std::slice::from_ref(&**element),
+        Type::List(element) | Type::Set(element) | Type::Map(element) => {
+            std::slice::from_ref(&**element)
+        }
         Type::Tuple(types) => types,
         Type::Object(object) => {
             around.push(ty.clone());
@@ -86,16 +112,23 @@ fn walk(node: &mut Node, ty: &Type, around: &mut Vec<Type>, placed: &mut Vec<Pla
         }
         _ => &[],
     };
-    tree::children(node).into_iter().zip(types).for_each(|(child, ty)| walk(child, ty, around, placed));
+    tree::children(node)
+        .into_iter()
+        .zip(types)
+        .for_each(|(child, ty)| walk(child, ty, around, placed));
     around.truncate(depth);
 }
 
 fn in_validators(validators: &mut [Validator], ty: &Type, found: &mut dyn FnMut(&mut Hook, &Type)) {
     for validator in validators {
         match validator {
-            Validator::Hook(hook) | Validator::ValueHook(hook) | Validator::PlanHook(hook) => found(hook, ty),
+            Validator::Hook(hook) | Validator::ValueHook(hook) | Validator::PlanHook(hook) => {
+                found(hook, ty)
+            }
             Validator::Keys(inner) => in_validators(inner, &Type::String, found),
-            Validator::All(inner) | Validator::Any(inner) | Validator::AnyWithAllWarnings(inner) => {
+            Validator::All(inner)
+            | Validator::Any(inner)
+            | Validator::AnyWithAllWarnings(inner) => {
                 in_validators(inner, ty, found);
             }
             _ => {}

@@ -63,22 +63,41 @@ impl Schema {
     }
 
     pub fn tuple(elements: impl IntoIterator<Item = Self>) -> Self {
-        Self::new(Shape::Tuple(elements.into_iter().map(|element| element.plain().node.into()).collect())).nullable()
+        Self::new(Shape::Tuple(
+            elements
+                .into_iter()
+                .map(|element| element.plain().node.into())
+                .collect(),
+        ))
+        .nullable()
     }
 }
 
 impl<T> Schema<T> {
     pub(crate) fn new(shape: Shape) -> Self {
-        Self::from_node(Node { presence: Presence::Required, ..Node::new(shape) }).not_null()
+        Self::from_node(Node {
+            presence: Presence::Required,
+            ..Node::new(shape)
+        })
+        .not_null()
     }
 
     pub(crate) fn from_node(node: Node) -> Self {
-        Self { node, allows_unknown: false, model: PhantomData }
+        Self {
+            node,
+            allows_unknown: false,
+            model: PhantomData,
+        }
     }
 
     pub(crate) fn collection<E>(shape: fn(Arc<Node>) -> Shape, element: Schema<E>) -> Self {
         let collection = Self::from_node(tree::collection(shape, element.node));
-        Self { allows_unknown: element.allows_unknown, ..collection }.presence(Presence::Required).not_null()
+        Self {
+            allows_unknown: element.allows_unknown,
+            ..collection
+        }
+        .presence(Presence::Required)
+        .not_null()
     }
 
     #[doc(hidden)]
@@ -101,7 +120,11 @@ impl<T> Schema<T> {
 
     /// The same schema, for hooks that get a `U`.
     pub fn cast<U>(self) -> Schema<U> {
-        Schema { node: self.node, allows_unknown: self.allows_unknown, model: PhantomData }
+        Schema {
+            node: self.node,
+            allows_unknown: self.allows_unknown,
+            model: PhantomData,
+        }
     }
 
     pub fn ty(&self) -> Type {
@@ -118,7 +141,10 @@ impl<T> Schema<T> {
     /// Adds another object's attributes and rules to this one.
     #[track_caller]
     pub fn flatten<O: Model<Shape: IsObject>>(mut self, other: Schema<O>) -> Self {
-        other.node.attributes().for_each(|(name, node)| tree::attach(&mut self.node, name.clone(), node.clone()));
+        other
+            .node
+            .attributes()
+            .for_each(|(name, node)| tree::attach(&mut self.node, name.clone(), node.clone()));
         self.node.validators.extend(other.node.validators);
         self.node.modifiers.extend(other.node.modifiers);
         self
@@ -146,7 +172,11 @@ impl<T> Schema<T> {
 
     /// The user may leave it out. On a computed attribute: the user may set it.
     pub fn optional(self) -> Self {
-        let presence = if self.node.is_computed() { Presence::OptionalComputed } else { Presence::Optional };
+        let presence = if self.node.is_computed() {
+            Presence::OptionalComputed
+        } else {
+            Presence::Optional
+        };
         self.presence(presence)
     }
 
@@ -167,7 +197,10 @@ impl<T> Schema<T> {
 
     /// A function is called even while this parameter is unknown. [`Maybe`](crate::Maybe) says so.
     pub fn allow_unknown(self) -> Self {
-        Self { allows_unknown: true, ..self }
+        Self {
+            allows_unknown: true,
+            ..self
+        }
     }
 
     /// With the other keys of its object, this attribute identifies an element of a list or set.
@@ -200,8 +233,15 @@ impl<T: Model> Schema<T> {
     where
         T::Presence: IsUndecided,
     {
-        let settable = matches!(self.node.presence, Presence::Optional | Presence::OptionalComputed);
-        self.presence(if settable { Presence::OptionalComputed } else { Presence::Computed })
+        let settable = matches!(
+            self.node.presence,
+            Presence::Optional | Presence::OptionalComputed
+        );
+        self.presence(if settable {
+            Presence::OptionalComputed
+        } else {
+            Presence::Computed
+        })
     }
 
     /// Reaches `create` and `update`, but never a plan or the state.
@@ -285,9 +325,13 @@ impl<T: Model> Schema<T> {
         T::Presence: IsComputed,
         T::Shape: IsNumber,
     {
-        let (range, bound) = (limits.range(), |limit| Bound { limit, inclusive: true });
+        let (range, bound) = (limits.range(), |limit| Bound {
+            limit,
+            inclusive: true,
+        });
         self.edit(|node| {
-            (node.refinements.lower, node.refinements.upper) = (range.min.map(bound), range.max.map(bound))
+            (node.refinements.lower, node.refinements.upper) =
+                (range.min.map(bound), range.max.map(bound))
         })
     }
 
@@ -300,7 +344,8 @@ impl<T: Model> Schema<T> {
     {
         let (min, max) = rule::counts(limits);
         self.edit(|node| {
-            (node.refinements.min_size, node.refinements.max_size) = (min.map(u64::from), max.map(u64::from))
+            (node.refinements.min_size, node.refinements.max_size) =
+                (min.map(u64::from), max.map(u64::from))
         })
     }
 }

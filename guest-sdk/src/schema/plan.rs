@@ -16,16 +16,30 @@ pub struct Plan<T = Value> {
 impl<T: Model> Plan<T> {
     pub(crate) fn new(values: &[Value], ty: &Type) -> Self {
         let [config, prior, planned] = [0, 1, 2].map(|index| values[index].clone());
-        Self { config, prior, planned, changed: false, replace: Vec::new(), ty: ty.clone(), model: PhantomData }
+        Self {
+            config,
+            prior,
+            planned,
+            changed: false,
+            replace: Vec::new(),
+            ty: ty.clone(),
+            model: PhantomData,
+        }
     }
 
     /// A plan to test a modifier with, in which `planned` is also what was configured.
     pub fn between(prior: Option<T>, planned: Maybe<T>) -> Self {
-        Self::new(&[planned.to_value(), prior.to_value(), planned.to_value()], &T::ty())
+        Self::new(
+            &[planned.to_value(), prior.to_value(), planned.to_value()],
+            &T::ty(),
+        )
     }
 
     pub(crate) fn into_answer(self) -> Answer {
-        Answer::Modified { planned: self.changed.then_some(self.planned), replace: self.replace }
+        Answer::Modified {
+            planned: self.changed.then_some(self.planned),
+            replace: self.replace,
+        }
     }
 
     pub fn config(&self) -> Result<Maybe<T>> {
@@ -63,9 +77,9 @@ impl<T: Model> Plan<T> {
     /// Plans this value. Attributes that its model lacks stay as they are.
     pub fn set(&mut self, value: T) -> Result<()> {
         match (value.to_value(), &self.planned) {
-            (new @ Value::Object(_), Value::Object(_)) => {
-                new.entries().try_for_each(|(step, part)| self.put(Path(vec![step]), part))
-            }
+            (new @ Value::Object(_), Value::Object(_)) => new
+                .entries()
+                .try_for_each(|(step, part)| self.put(Path(vec![step]), part)),
             (new, _) => self.put(Path::default(), &new),
         }
     }

@@ -10,7 +10,8 @@ use tfwasm_wit::schema::{DefaultValue, Modifier, Presence, Validator};
 
 impl<T: Model> Schema<T> {
     fn defaulting(self, default: DefaultValue) -> Self {
-        self.presence(Presence::OptionalComputed).edit(|node| node.default = Some(default))
+        self.presence(Presence::OptionalComputed)
+            .edit(|node| node.default = Some(default))
     }
 
     /// The value when the user gives none. With [`env`](Self::env), when the environment has none either.
@@ -20,9 +21,10 @@ impl<T: Model> Schema<T> {
     {
         let value = value.into_value();
         let default = match self.node.default.take() {
-            Some(DefaultValue::Environment { variables, .. }) => {
-                DefaultValue::Environment { variables, fallback: Some(value) }
-            }
+            Some(DefaultValue::Environment { variables, .. }) => DefaultValue::Environment {
+                variables,
+                fallback: Some(value),
+            },
             _ => DefaultValue::Static(value),
         };
         self.defaulting(default)
@@ -33,17 +35,29 @@ impl<T: Model> Schema<T> {
     where
         T::Presence: IsConfigured,
     {
-        let fallback =
-            if let Some(DefaultValue::Static(value)) = self.node.default.take() { Some(value) } else { None };
-        self.defaulting(DefaultValue::Environment { variables: variables.names(), fallback })
+        let fallback = if let Some(DefaultValue::Static(value)) = self.node.default.take() {
+            Some(value)
+        } else {
+            None
+        };
+        self.defaulting(DefaultValue::Environment {
+            variables: variables.names(),
+            fallback,
+        })
     }
 
     /// Defaults to what the function returns.
-    pub fn default_with(self, make: impl Fn(&Context) -> Result<T> + 'static, description: &str) -> Self
+    pub fn default_with(
+        self,
+        make: impl Fn(&Context) -> Result<T> + 'static,
+        description: &str,
+    ) -> Self
     where
         T::Presence: IsConfigured,
     {
-        let hook = hooks::new(description, move |_, ty, cx| Ok(Answer::Value(typed(&make(cx)?, ty)?)));
+        let hook = hooks::new(description, move |_, ty, cx| {
+            Ok(Answer::Value(typed(&make(cx)?, ty)?))
+        });
         self.defaulting(DefaultValue::Hook(hook))
     }
 
@@ -72,7 +86,11 @@ impl<T: Model> Schema<T> {
 
     /// A change replaces the resource if the function says so of the prior and the planned value, or the latter is
     /// still unknown.
-    pub fn replace_if(self, ask: impl Fn(T, T, &Context) -> Result<bool> + 'static, description: &str) -> Self {
+    pub fn replace_if(
+        self,
+        ask: impl Fn(T, T, &Context) -> Result<bool> + 'static,
+        description: &str,
+    ) -> Self {
         let hook = hooks::new(description, move |values, _, cx| {
             let planned = match T::from_value(&values[1], Nulls::Blank) {
                 Err(_) if !values[1].is_wholly_known() => return Ok(Answer::Verdict(true)),
@@ -104,7 +122,9 @@ impl<T: Model> Schema<T> {
     where
         T::Presence: IsComputed,
     {
-        self.modifier(Modifier::KeepStateUnless(attributes.names().into_iter().map(Into::into).collect()))
+        self.modifier(Modifier::KeepStateUnless(
+            attributes.names().into_iter().map(Into::into).collect(),
+        ))
     }
 
     /// A custom plan modifier. On a resource's own struct it runs last, and on destroy too.
@@ -113,11 +133,14 @@ impl<T: Model> Schema<T> {
         modify: impl Fn(&mut Plan<T::Plain>, &Context) -> Result<()> + 'static,
         description: &str,
     ) -> Self {
-        self.modifier(Modifier::Hook(hooks::new(description, move |values, ty, cx| {
-            let mut plan = Plan::new(values, ty);
-            modify(&mut plan, cx)?;
-            Ok(plan.into_answer())
-        })))
+        self.modifier(Modifier::Hook(hooks::new(
+            description,
+            move |values, ty, cx| {
+                let mut plan = Plan::new(values, ty);
+                modify(&mut plan, cx)?;
+                Ok(plan.into_answer())
+            },
+        )))
     }
 
     /// Null means the same as `""`, `0`, `false`, `[]` or `{}`.
@@ -135,7 +158,8 @@ impl<T: Model> Schema<T> {
     where
         T::Shape: IsString,
     {
-        self.validator(Validator::Format(format)).equality(Equality::Format(format))
+        self.validator(Validator::Format(format))
+            .equality(Equality::Format(format))
     }
 
     /// The order of this list means nothing.
@@ -152,17 +176,25 @@ impl<T: Model> Schema<T> {
         ask: impl Fn(T::Plain, T::Plain, &Context) -> Result<bool> + 'static,
         description: &str,
     ) -> Self {
-        self.equality(Equality::Hook { compare: hooks::compare(description, ask), key: None })
+        self.equality(Equality::Hook {
+            compare: hooks::compare(description, ask),
+            key: None,
+        })
     }
 
     /// Something that [`equivalent`](Self::equivalent) values share, so that a set need not compare every pair.
     #[track_caller]
-    pub fn equivalence_key<K: Model>(mut self, key: impl Fn(T::Plain, &Context) -> Result<K> + 'static) -> Self {
+    pub fn equivalence_key<K: Model>(
+        mut self,
+        key: impl Fn(T::Plain, &Context) -> Result<K> + 'static,
+    ) -> Self {
         let Some(Equality::Hook { key: slot, .. }) = &mut self.node.equality else {
             panic!("`equivalence_key` must follow `equivalent`");
         };
         *slot = Some(hooks::new("", move |values, _, cx| {
-            Ok(Answer::Value(key(Model::from_value(&values[0], Nulls::Blank)?, cx)?.to_value()))
+            Ok(Answer::Value(
+                key(Model::from_value(&values[0], Nulls::Blank)?, cx)?.to_value(),
+            ))
         }));
         self
     }
@@ -175,8 +207,11 @@ impl<T: Model> Schema<T> {
     ) -> Self {
         let form = Rc::new(form);
         let key = form.clone();
-        self.equivalent(move |old, new, cx| Ok(form(old, cx)?.to_value() == form(new, cx)?.to_value()), description)
-            .equivalence_key(move |value, cx| key(value, cx))
+        self.equivalent(
+            move |old, new, cx| Ok(form(old, cx)?.to_value() == form(new, cx)?.to_value()),
+            description,
+        )
+        .equivalence_key(move |value, cx| key(value, cx))
     }
 
     /// Two names mean the same once [`Context::record_aliases`] has said so under this `vocabulary`.
@@ -186,7 +221,12 @@ impl<T: Model> Schema<T> {
     {
         let vocabulary = vocabulary.to_owned();
         let canonical = move |name: String, cx: &Context| cx.canonical_name(&vocabulary, name);
-        self.cast::<String>().equivalent_by(canonical, "Aliases that the API has reported mean the same.").cast()
+        self.cast::<String>()
+            .equivalent_by(
+                canonical,
+                "Aliases that the API has reported mean the same.",
+            )
+            .cast()
     }
 }
 

@@ -114,7 +114,9 @@ rules! {
 fn hook<T: Model>(check: impl Fn(T, &Context) -> Result<()> + 'static, description: &str) -> Hook {
     hooks::new(description, move |values, _, cx| {
         // A value that does not fit its model breaks a rule of the model's own, which the host reports.
-        T::from_value(&values[0], Nulls::Blank).map_or(Ok(()), |value| check(value, cx)).map(|()| Answer::Done)
+        T::from_value(&values[0], Nulls::Blank)
+            .map_or(Ok(()), |value| check(value, cx))
+            .map(|()| Answer::Done)
     })
 }
 
@@ -141,12 +143,19 @@ fn expressions(texts: impl Names) -> Vec<Expression> {
 
 #[track_caller]
 fn compare(relation: Relation, total: Total, others: impl Names) -> Validator {
-    Validator::Compare { relation, total, of: expressions(others) }
+    Validator::Compare {
+        relation,
+        total,
+        of: expressions(others),
+    }
 }
 
 #[track_caller]
 fn group(count: Count, attributes: impl Names) -> Validator {
-    Validator::Group { count, of: expressions(attributes) }
+    Validator::Group {
+        count,
+        of: expressions(attributes),
+    }
 }
 
 /// `1..=64`, `1..` or `..=64`.
@@ -163,27 +172,41 @@ fn limit(number: &impl Model<Shape: IsNumber>) -> Option<crate::Number> {
 #[diagnostic::do_not_recommend]
 impl<N: Model<Shape: IsNumber>> Limits for RangeInclusive<N> {
     fn range(self) -> Range {
-        Range { min: limit(self.start()), max: limit(self.end()) }
+        Range {
+            min: limit(self.start()),
+            max: limit(self.end()),
+        }
     }
 }
 
 #[diagnostic::do_not_recommend]
 impl<N: Model<Shape: IsNumber>> Limits for RangeFrom<N> {
     fn range(self) -> Range {
-        Range { min: limit(&self.start), max: None }
+        Range {
+            min: limit(&self.start),
+            max: None,
+        }
     }
 }
 
 #[diagnostic::do_not_recommend]
 impl<N: Model<Shape: IsNumber>> Limits for RangeToInclusive<N> {
     fn range(self) -> Range {
-        Range { min: None, max: limit(&self.end) }
+        Range {
+            min: None,
+            max: limit(&self.end),
+        }
     }
 }
 
 #[track_caller]
 pub(super) fn counts(limits: impl Limits) -> (Option<u32>, Option<u32>) {
-    let count = |limit: crate::Number| limit.as_i64().and_then(|n| n.try_into().ok()).expect("a limit here is a count");
+    let count = |limit: crate::Number| {
+        limit
+            .as_i64()
+            .and_then(|n| n.try_into().ok())
+            .expect("a limit here is a count")
+    };
     let Range { min, max } = limits.range();
     (min.map(count), max.map(count))
 }

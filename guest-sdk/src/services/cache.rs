@@ -6,7 +6,9 @@ use serde::{Serialize, de::DeserializeOwned};
 use std::time::Duration;
 
 pub fn get<T: DeserializeOwned>(key: &str) -> Result<Option<T>> {
-    Ok(host::cached(key).map(|json| serde_json::from_slice(&json)).transpose()?)
+    Ok(host::cached(key)
+        .map(|json| serde_json::from_slice(&json))
+        .transpose()?)
 }
 
 pub fn set(key: &str, value: &(impl Serialize + ?Sized), lifetime: Duration) -> Result<()> {

@@ -35,15 +35,22 @@ mod c_library {
     }
 
     /// Takes the place of the C library's, which answers from a list and so hides from the host what was wanted.
-    #[expect(unsafe_code, reason = "the standard library calls this by its C name, with a C string")]
+    #[expect(
+        unsafe_code,
+        reason = "the standard library calls this by its C name, with a C string"
+    )]
     #[unsafe(no_mangle)]
     unsafe extern "C" fn getenv(name: *const c_char) -> *mut c_char {
         let name = unsafe { CStr::from_ptr(name) }.to_string_lossy();
-        let value = env::vars().find(|variable| variable.0 == name).map(|variable| variable.1);
+        let value = env::vars()
+            .find(|variable| variable.0 == name)
+            .map(|variable| variable.1);
         // The standard library asks for some of its own, when it panics for one.
         if let (None, Some(ask_host), false) = (&value, ASK_HOST.get(), name.starts_with("RUST_")) {
             ask_host(&name);
         }
-        value.and_then(|value| CString::new(value).ok()).map_or(ptr::null_mut(), CString::into_raw)
+        value
+            .and_then(|value| CString::new(value).ok())
+            .map_or(ptr::null_mut(), CString::into_raw)
     }
 }

@@ -28,11 +28,21 @@ pub fn lock(_: &str) -> Result<(), Interruption> {
 pub fn unlock(_: &str) {}
 
 pub fn cached(key: &str) -> Option<Vec<u8>> {
-    CACHE.with_borrow(|cache| cache.get(key).filter(|entry| entry.0 > NOW.get()).map(|entry| entry.1.clone()))
+    CACHE.with_borrow(|cache| {
+        cache
+            .get(key)
+            .filter(|entry| entry.0 > NOW.get())
+            .map(|entry| entry.1.clone())
+    })
 }
 
 pub fn cache(key: &str, contents: &[u8], milliseconds: u64) {
-    CACHE.with_borrow_mut(|cache| cache.insert(key.into(), (NOW.get().saturating_add(milliseconds), contents.into())));
+    CACHE.with_borrow_mut(|cache| {
+        cache.insert(
+            key.into(),
+            (NOW.get().saturating_add(milliseconds), contents.into()),
+        )
+    });
 }
 
 pub fn throttle(_: &str, _: u64, _: u32) -> Result<(), Interruption> {

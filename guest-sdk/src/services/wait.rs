@@ -57,5 +57,10 @@ impl Drop for Lock {
 /// Waits until the calls with this name, across all operations, are `interval` apart. After a lull, `burst` of them
 /// go at once.
 pub fn throttle(name: &str, interval: Duration, burst: u32) -> Result<()> {
-    Ok(host::throttle(name, interval.as_micros().try_into().unwrap_or(u64::MAX), burst).map_err(|_| Stopped)?)
+    Ok(host::throttle(
+        name,
+        interval.as_micros().try_into().unwrap_or(u64::MAX),
+        burst,
+    )
+    .map_err(|_| Stopped)?)
 }

@@ -21,20 +21,30 @@ impl Outcome {
             [] => contains(&it.stderr, text),
             errors => errors.iter().any(|error| error.says(text)),
         };
-        self.expect(|it| !it.status.success() && said(it), &format!("an error with {text:?}"))
+        self.expect(
+            |it| !it.status.success() && said(it),
+            &format!("an error with {text:?}"),
+        )
     }
 
     /// The command failed, with an error that has this text and points at a line with this code.
     #[track_caller]
     pub fn fails_at(self, code: &str, text: &str) -> Self {
-        let found = |it: &Self| it.errors.iter().any(|error| contains(&error.code, code) && error.says(text));
+        let found = |it: &Self| {
+            it.errors
+                .iter()
+                .any(|error| contains(&error.code, code) && error.says(text))
+        };
         self.expect(found, &format!("an error at {code:?} with {text:?}"))
     }
 
     /// A warning's summary or detail has this text.
     #[track_caller]
     pub fn warns(self, text: &str) -> Self {
-        self.expect(|it| it.warnings.iter().any(|warning| warning.says(text)), &format!("a warning with {text:?}"))
+        self.expect(
+            |it| it.warnings.iter().any(|warning| warning.says(text)),
+            &format!("a warning with {text:?}"),
+        )
     }
 
     /// There was no warning.
@@ -46,20 +56,29 @@ impl Outcome {
     /// The command printed this text.
     #[track_caller]
     pub fn prints(self, text: &str) -> Self {
-        self.expect(|it| contains(&it.output(), text), &format!("{text:?} in the output"))
+        self.expect(
+            |it| contains(&it.output(), text),
+            &format!("{text:?} in the output"),
+        )
     }
 
     /// The command printed this text nowhere.
     #[track_caller]
     pub fn never_prints(self, text: &str) -> Self {
-        self.expect(|it| !contains(&it.output(), text), &format!("no {text:?} in the output"))
+        self.expect(
+            |it| !contains(&it.output(), text),
+            &format!("no {text:?} in the output"),
+        )
     }
 
     /// The value at a path (see [`Outcome::get`]) equals this one. In a plan it may be [`UNKNOWN`](crate::UNKNOWN).
     #[track_caller]
     pub fn has(self, path: &str, expected: impl Into<Value>) -> Self {
         let (expected, found) = (expected.into(), self.value(path));
-        self.expect(|_| found == expected, &format!("{path} = {expected}, found {found}"))
+        self.expect(
+            |_| found == expected,
+            &format!("{path} = {expected}, found {found}"),
+        )
     }
 
     /// There is nothing at this path, not even null.
@@ -71,10 +90,16 @@ impl Outcome {
     /// These are all the actions.
     #[track_caller]
     pub fn changes<'a>(self, actions: impl IntoIterator<Item = (&'a str, Action)>) -> Self {
-        let expected: BTreeMap<_, _> = actions.into_iter().map(|(at, action)| (at.to_owned(), action)).collect();
+        let expected: BTreeMap<_, _> = actions
+            .into_iter()
+            .map(|(at, action)| (at.to_owned(), action))
+            .collect();
         let wanted = format!("the actions {expected:?}, found {:?}", self.actions);
         // A command without `-json` has no actions, which must not pass for an empty plan.
-        self.expect(|it| it.actions == expected && it.stdout.contains(r#""type":"change_summary""#), &wanted)
+        self.expect(
+            |it| it.actions == expected && it.stdout.contains(r#""type":"change_summary""#),
+            &wanted,
+        )
     }
 
     /// No resource has an action.
@@ -110,7 +135,10 @@ impl Outcome {
     /// This resource was found to have changed outside the client.
     #[track_caller]
     pub fn sees_drift(self, address: &str) -> Self {
-        self.expect(|it| it.drifted.iter().any(|drifted| drifted == address), &format!("drift in {address}"))
+        self.expect(
+            |it| it.drifted.iter().any(|drifted| drifted == address),
+            &format!("drift in {address}"),
+        )
     }
 
     #[track_caller]
@@ -134,6 +162,11 @@ impl Diagnostic {
 }
 
 fn contains(text: &str, part: &str) -> bool {
-    let unwrapped = |text: &str| text.split_whitespace().filter(|word| *word != "│").collect::<Vec<_>>().join(" ");
+    let unwrapped = |text: &str| {
+        text.split_whitespace()
+            .filter(|word| *word != "│")
+            .collect::<Vec<_>>()
+            .join(" ")
+    };
     unwrapped(text).contains(&unwrapped(part))
 }

@@ -66,18 +66,36 @@ impl Outcome {
         let events = events(&stdout);
         let changes = |kind: &'static str| {
             let events = events.iter().filter(move |event| event["type"] == kind);
-            events.map(|event| (text(&event["change"]["resource"]["addr"]), &event["change"]["action"]))
+            events.map(|event| {
+                (
+                    text(&event["change"]["resource"]["addr"]),
+                    &event["change"]["action"],
+                )
+            })
         };
         // `validate` prints one document with all its diagnostics; other commands print an event for each.
-        let diagnostics = events
-            .iter()
-            .flat_map(|event| event["diagnostics"].as_array().into_iter().flatten().chain(event.get("diagnostic")));
-        let (errors, warnings) = diagnostics.map(Diagnostic::parse).partition(|diagnostic| diagnostic.is_error);
+        let diagnostics = events.iter().flat_map(|event| {
+            event["diagnostics"]
+                .as_array()
+                .into_iter()
+                .flatten()
+                .chain(event.get("diagnostic"))
+        });
+        let (errors, warnings) = diagnostics
+            .map(Diagnostic::parse)
+            .partition(|diagnostic| diagnostic.is_error);
         let words = std::iter::once(command.get_program()).chain(command.get_args());
         Self {
-            actions: changes("planned_change").filter_map(|(at, action)| Some((at, Action::parse(action)?))).collect(),
-            drifted: changes("resource_drift").map(|(address, _)| address).collect(),
-            command: words.map(|word| word.to_string_lossy()).collect::<Vec<_>>().join(" "),
+            actions: changes("planned_change")
+                .filter_map(|(at, action)| Some((at, Action::parse(action)?)))
+                .collect(),
+            drifted: changes("resource_drift")
+                .map(|(address, _)| address)
+                .collect(),
+            command: words
+                .map(|word| word.to_string_lossy())
+                .collect::<Vec<_>>()
+                .join(" "),
             document: LazyCell::new(Box::new(|| state)),
             status,
             stdout,
@@ -92,10 +110,17 @@ impl Outcome {
     pub(crate) fn with_plan(self, mut show: Command) -> Self {
         let plan = move || {
             let output = show.output().expect("showing the plan");
-            serde_json::from_slice(&output.stdout)
-                .unwrap_or_else(|_| panic!("there is no plan to show: {}", String::from_utf8_lossy(&output.stderr)))
+            serde_json::from_slice(&output.stdout).unwrap_or_else(|_| {
+                panic!(
+                    "there is no plan to show: {}",
+                    String::from_utf8_lossy(&output.stderr)
+                )
+            })
         };
-        Self { document: LazyCell::new(Box::new(plan)), ..self }
+        Self {
+            document: LazyCell::new(Box::new(plan)),
+            ..self
+        }
     }
 
     /// After a plan step, the plan as `show -json` gives it. After any other command, the state file.
@@ -111,7 +136,9 @@ impl Outcome {
     /// The value at a path, which must exist.
     #[track_caller]
     pub fn value(&self, path: &str) -> Value {
-        let Some(value) = self.get(path) else { panic!("there is no {path} in {:#}\n{self}", self.values()) };
+        let Some(value) = self.get(path) else {
+            panic!("there is no {path} in {:#}\n{self}", self.values())
+        };
         value
     }
 
@@ -127,7 +154,9 @@ impl Outcome {
     /// The standard output of a command that prints one JSON document.
     #[track_caller]
     pub fn json(&self) -> Value {
-        let Ok(json) = serde_json::from_str(&self.stdout) else { panic!("expected one JSON document\n{self}") };
+        let Ok(json) = serde_json::from_str(&self.stdout) else {
+            panic!("expected one JSON document\n{self}")
+        };
         json
     }
 
@@ -138,13 +167,20 @@ impl Outcome {
 
     fn values(&self) -> Value {
         let document = self.document();
-        if document.get("planned_values").is_some() { values::of_plan(document) } else { values::of_state(document) }
+        if document.get("planned_values").is_some() {
+            values::of_plan(document)
+        } else {
+            values::of_state(document)
+        }
     }
 }
 
 fn events(stdout: &str) -> Vec<Value> {
     let parse = |json| serde_json::from_str(json).ok();
-    parse(stdout).map_or_else(|| stdout.lines().filter_map(parse).collect(), |document| vec![document])
+    parse(stdout).map_or_else(
+        || stdout.lines().filter_map(parse).collect(),
+        |document| vec![document],
+    )
 }
 
 fn text(value: &Value) -> String {
@@ -181,12 +217,23 @@ impl Diagnostic {
 
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{}: {}", if self.is_error { "Error" } else { "Warning" }, self.summary)?;
-        let parts = [("with ", &self.address), ("at ", &self.code), ("", &self.detail)];
+        write!(
+            f,
+            "{}: {}",
+            if self.is_error { "Error" } else { "Warning" },
+            self.summary
+        )?;
+        let parts = [
+            ("with ", &self.address),
+            ("at ", &self.code),
+            ("", &self.detail),
+        ];
         parts
             .iter()
             .filter(|(_, part)| !part.is_empty())
-            .try_for_each(|(label, part)| write!(f, "\n  {label}{}", part.trim().replace('\n', "\n  ")))
+            .try_for_each(|(label, part)| {
+                write!(f, "\n  {label}{}", part.trim().replace('\n', "\n  "))
+            })
     }
 }
 
@@ -194,15 +241,24 @@ impl fmt::Display for Outcome {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         const CONFIG_LINES: usize = 60;
         writeln!(f, "\n--- {}", crate::test::CONFIG)?;
-        self.config.trim_matches('\n').lines().take(CONFIG_LINES).try_for_each(|line| writeln!(f, "{line}"))?;
+        self.config
+            .trim_matches('\n')
+            .lines()
+            .take(CONFIG_LINES)
+            .try_for_each(|line| writeln!(f, "{line}"))?;
         writeln!(f, "--- {} ({})", self.command, self.status)?;
         let events = events(&self.stdout);
         if events.is_empty() {
             f.write_str(&self.stdout)?;
         }
         let progress = events.iter().filter(|event| event["type"] != "diagnostic");
-        progress.filter_map(|event| event["@message"].as_str()).try_for_each(|message| writeln!(f, "{message}"))?;
-        self.warnings.iter().chain(&self.errors).try_for_each(|diagnostic| writeln!(f, "\n{diagnostic}"))?;
+        progress
+            .filter_map(|event| event["@message"].as_str())
+            .try_for_each(|message| writeln!(f, "{message}"))?;
+        self.warnings
+            .iter()
+            .chain(&self.errors)
+            .try_for_each(|diagnostic| writeln!(f, "\n{diagnostic}"))?;
         f.write_str(&self.stderr)
     }
 }

@@ -15,10 +15,17 @@ fn find(variable: &str, names: &[&str]) -> PathBuf {
     let path = env::var_os("PATH").unwrap_or_default();
     let on_path = |name: &&str| {
         let file = format!("{name}{}", env::consts::EXE_SUFFIX);
-        env::split_paths(&path).map(|folder| folder.join(&file)).find(|program| program.is_file())
+        env::split_paths(&path)
+            .map(|folder| folder.join(&file))
+            .find(|program| program.is_file())
     };
     env::var_os(variable)
         .map(PathBuf::from)
         .or_else(|| names.iter().find_map(on_path))
-        .unwrap_or_else(|| panic!("put {} on PATH, or set {variable} to its path", names.join(" or ")))
+        .unwrap_or_else(|| {
+            panic!(
+                "put {} on PATH, or set {variable} to its path",
+                names.join(" or ")
+            )
+        })
 }

@@ -19,10 +19,18 @@ pub struct Running<'a> {
 impl<'a> Running<'a> {
     #[track_caller]
     pub(crate) fn start(test: &'a Test, mut command: Command) -> Self {
-        let output = [(); 2].map(|()| tempfile::tempfile().expect("a file for the client's output"));
-        let [stdout, stderr] = output.each_ref().map(|file| file.try_clone().expect("a second handle"));
+        let output =
+            [(); 2].map(|()| tempfile::tempfile().expect("a file for the client's output"));
+        let [stdout, stderr] = output
+            .each_ref()
+            .map(|file| file.try_clone().expect("a second handle"));
         match command.stdout(stdout).stderr(stderr).spawn() {
-            Ok(child) => Self { test, child, command, output },
+            Ok(child) => Self {
+                test,
+                child,
+                command,
+                output,
+            },
             Err(error) => panic!("cannot run {}: {error}", command.get_program().display()),
         }
     }
@@ -36,7 +44,8 @@ impl<'a> Running<'a> {
     #[cfg(unix)]
     pub fn interrupt(&self) {
         use rustix::process::{Pid, Signal, kill_process_group};
-        kill_process_group(Pid::from_child(&self.child), Signal::INT).expect("signalling the client");
+        kill_process_group(Pid::from_child(&self.child), Signal::INT)
+            .expect("signalling the client");
     }
 
     /// Kills the client alone, leaving its providers to notice.
@@ -49,11 +58,20 @@ impl<'a> Running<'a> {
         let status = self.child.wait().expect("waiting for the client");
         let [stdout, stderr] = self.output.each_mut().map(|file| {
             let mut bytes = Vec::new();
-            file.rewind().and_then(|()| file.read_to_end(&mut bytes)).expect("reading the client's output");
+            file.rewind()
+                .and_then(|()| file.read_to_end(&mut bytes))
+                .expect("reading the client's output");
             String::from_utf8_lossy(&bytes).into_owned()
         });
         let config = self.test.read(CONFIG).unwrap_or_default();
-        Outcome::new(&self.command, config, status, stdout, stderr, self.test.state())
+        Outcome::new(
+            &self.command,
+            config,
+            status,
+            stdout,
+            stderr,
+            self.test.state(),
+        )
     }
 }
 

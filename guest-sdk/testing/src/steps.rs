@@ -15,11 +15,16 @@ impl Test {
     /// An apply that may fail. If it does not, a second plan must still be empty.
     #[track_caller]
     pub fn try_apply(&self, config: impl AsRef<str>) -> Outcome {
-        let outcome = self.config(&config).run(&["apply", "-auto-approve", "-json"]);
+        let outcome = self
+            .config(&config)
+            .run(&["apply", "-auto-approve", "-json"]);
         if outcome.status.success() {
             self.write(LAST_APPLIED, config.as_ref());
             let second = self.run(&["plan", "-detailed-exitcode", "-no-color"]);
-            assert!(second.status.success(), "expected an empty plan after the apply\n{second}");
+            assert!(
+                second.status.success(),
+                "expected an empty plan after the apply\n{second}"
+            );
         }
         outcome
     }
@@ -33,7 +38,10 @@ impl Test {
     /// A plan that may fail.
     #[track_caller]
     pub fn try_plan(&self, config: impl AsRef<str>) -> Outcome {
-        let file = (1..).map(|number| format!("{number}.tfplan")).find(|file| !self.path(file).exists()).unwrap();
+        let file = (1..)
+            .map(|number| format!("{number}.tfplan"))
+            .find(|file| !self.path(file).exists())
+            .unwrap();
         let outcome = self.config(config).run(&["plan", "-json", "-out", &file]);
         outcome.with_plan(self.command(&["show", "-json", &file]))
     }

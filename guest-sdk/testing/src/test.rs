@@ -51,18 +51,42 @@ impl Test {
     #[track_caller]
     pub fn provider(mut self, provider: impl Into<Provider>) -> Self {
         let provider = provider.into();
-        let previous = self.providers.insert(provider.name().into(), provider.clone());
+        let previous = self
+            .providers
+            .insert(provider.name().into(), provider.clone());
         if let (Some(previous), Some(state)) = (previous, self.read(STATE)) {
             let reference = |provider: &Provider| format!(r#"provider[\"{}\"]"#, provider.address);
-            self.write(STATE, state.replace(&reference(&previous), &reference(&provider)));
+            self.write(
+                STATE,
+                state.replace(&reference(&previous), &reference(&provider)),
+            );
         }
         let (mut required, mut mirrors) = (json!({}), String::new());
-        for (name, Provider { address, version, mirror, .. }) in &self.providers {
+        for (
+            name,
+            Provider {
+                address,
+                version,
+                mirror,
+                ..
+            },
+        ) in &self.providers
+        {
             required[name] = json!({ "source": address, "version": version });
-            mirrors += &format!("filesystem_mirror {{\npath = {}\ninclude = [{}]\n}}\n", json!(mirror), json!(address));
+            mirrors += &format!(
+                "filesystem_mirror {{\npath = {}\ninclude = [{}]\n}}\n",
+                json!(mirror),
+                json!(address)
+            );
         }
-        self.write("providers.tf.json", json!({ "terraform": { "required_providers": required } }).to_string());
-        self.write(CLI_CONFIG, format!("provider_installation {{\n{mirrors}}}\n"));
+        self.write(
+            "providers.tf.json",
+            json!({ "terraform": { "required_providers": required } }).to_string(),
+        );
+        self.write(
+            CLI_CONFIG,
+            format!("provider_installation {{\n{mirrors}}}\n"),
+        );
         let _ = fs::remove_file(self.path(LOCK));
         self
     }
@@ -105,7 +129,8 @@ impl Test {
     /// Writes a file in the working directory.
     pub fn write(&self, file: &str, contents: impl AsRef<[u8]>) -> &Self {
         let path = self.path(file);
-        let written = fs::create_dir_all(path.parent().unwrap_or(Path::new("."))).and(fs::write(&path, contents));
+        let written = fs::create_dir_all(path.parent().unwrap_or(Path::new(".")))
+            .and(fs::write(&path, contents));
         written.unwrap_or_else(|error| panic!("writing {}: {error}", path.display()));
         self
     }
@@ -117,7 +142,9 @@ impl Test {
 
     /// The state file, or null when there is none.
     pub fn state(&self) -> Value {
-        self.read(STATE).and_then(|state| serde_json::from_str(&state).ok()).unwrap_or_default()
+        self.read(STATE)
+            .and_then(|state| serde_json::from_str(&state).ok())
+            .unwrap_or_default()
     }
 
     /// Changes the state file, as if another release had written it.
@@ -145,27 +172,46 @@ impl Test {
     /// A client command with this test's directory and environment, after `init` if that is still due.
     #[track_caller]
     pub fn command(&self, arguments: &[&str]) -> Command {
-        if arguments.first() != Some(&"init") && !self.providers.is_empty() && !self.path(LOCK).exists() {
+        if arguments.first() != Some(&"init")
+            && !self.providers.is_empty()
+            && !self.path(LOCK).exists()
+        {
             self.run(&["init", "-no-color"]).succeeds();
         }
         let mut command = Command::new(self.client.clone().unwrap_or_else(programs::client));
-        command.args(arguments).current_dir(self.folder.path()).stdin(Stdio::null());
+        command
+            .args(arguments)
+            .current_dir(self.folder.path())
+            .stdin(Stdio::null());
         // The user's own settings must not send a test to their real data directory, workspace or providers.
         for (name, _) in std::env::vars_os() {
             let name = name.to_string_lossy();
-            if name.starts_with("TF_") && !name.starts_with("TF_LOG") && !name.starts_with("TF_VAR_") {
+            if name.starts_with("TF_")
+                && !name.starts_with("TF_LOG")
+                && !name.starts_with("TF_VAR_")
+            {
                 command.env_remove(&*name);
             }
         }
-        command.envs([("CHECKPOINT_DISABLE", "1"), ("TF_IN_AUTOMATION", "1"), ("TF_INPUT", "0")]);
-        command.env("TF_CLI_CONFIG_FILE", self.path(CLI_CONFIG)).envs(&self.environment);
+        command.envs([
+            ("CHECKPOINT_DISABLE", "1"),
+            ("TF_IN_AUTOMATION", "1"),
+            ("TF_INPUT", "0"),
+        ]);
+        command
+            .env("TF_CLI_CONFIG_FILE", self.path(CLI_CONFIG))
+            .envs(&self.environment);
         command
     }
 }
 
 impl Drop for Test {
     fn drop(&mut self) {
-        if !self.destroys || self.state()["resources"].as_array().is_none_or(Vec::is_empty) {
+        if !self.destroys
+            || self.state()["resources"]
+                .as_array()
+                .is_none_or(Vec::is_empty)
+        {
             return;
         }
         // The last configuration may be one that was meant to fail.
@@ -175,7 +221,10 @@ impl Drop for Test {
         let outcome = self.try_destroy();
         if !outcome.status.success() {
             self.folder.disable_cleanup(true);
-            eprintln!("The final destroy failed. Its state is kept in {}.\n{outcome}", self.folder.path().display());
+            eprintln!(
+                "The final destroy failed. Its state is kept in {}.\n{outcome}",
+                self.folder.path().display()
+            );
             assert!(std::thread::panicking(), "the final destroy failed");
         }
     }

@@ -8,11 +8,21 @@ pub const UNKNOWN: &str = "(known after apply)";
 pub fn of_state(state: &Value) -> Value {
     let mut tree = json!({});
     for resource in elements(&state["resources"]) {
-        for instance in elements(&resource["instances"]).filter(|instance| instance.get("deposed").is_none()) {
+        for instance in
+            elements(&resource["instances"]).filter(|instance| instance.get("deposed").is_none())
+        {
             let module = resource["module"].as_str();
             let data = (resource["mode"] == "data").then_some("data");
-            let names = [module, data, resource["type"].as_str(), resource["name"].as_str()];
-            let index = instance.get("index_key").map(|key| format!("[{key}]")).unwrap_or_default();
+            let names = [
+                module,
+                data,
+                resource["type"].as_str(),
+                resource["name"].as_str(),
+            ];
+            let index = instance
+                .get("index_key")
+                .map(|key| format!("[{key}]"))
+                .unwrap_or_default();
             let address = names.into_iter().flatten().collect::<Vec<_>>().join(".") + &index;
             *place(&mut tree, &address) = instance["attributes"].clone();
         }
@@ -27,10 +37,12 @@ pub fn of_plan(plan: &Value) -> Value {
     let after = |change: &Value| mark_unknown(change["after"].clone(), &change["after_unknown"]);
     let mut tree = json!({});
     // Data sources that were read while planning appear only here.
-    let read = elements(&plan["prior_state"]["values"]["root_module"]["resources"]).filter(|it| it["mode"] == "data");
+    let read = elements(&plan["prior_state"]["values"]["root_module"]["resources"])
+        .filter(|it| it["mode"] == "data");
     let changed = elements(&plan["resource_changes"]).filter(|it| !it["change"]["after"].is_null());
-    for (resource, value) in
-        read.map(|it| (it, it["values"].clone())).chain(changed.map(|it| (it, after(&it["change"]))))
+    for (resource, value) in read
+        .map(|it| (it, it["values"].clone()))
+        .chain(changed.map(|it| (it, after(&it["change"]))))
     {
         *place(&mut tree, resource["address"].as_str().unwrap_or_default()) = value;
     }
@@ -53,10 +65,15 @@ fn place<'a>(tree: &'a mut Value, address: &str) -> &'a mut Value {
 
 /// Splits `a.b[0]["c.d"]` into `a`, `b`, `0` and `c.d`.
 fn steps(path: &str) -> impl Iterator<Item = &str> {
-    path.split('"').enumerate().flat_map(|(index, part)| match index % 2 {
-        0 => part.split(['.', '[', ']']).filter(|step| !step.is_empty()).collect(),
-        _ => vec![part],
-    })
+    path.split('"')
+        .enumerate()
+        .flat_map(|(index, part)| match index % 2 {
+            0 => part
+                .split(['.', '[', ']'])
+                .filter(|step| !step.is_empty())
+                .collect(),
+            _ => vec![part],
+        })
 }
 
 fn mark_unknown(mut value: Value, unknown: &Value) -> Value {
@@ -91,12 +108,21 @@ mod tests {
             "module": "module.m[0]", "mode": "data", "type": "t", "name": "n",
             "instances": [{ "index_key": "a.b", "attributes": { "list": [1, 2] } }],
         }] });
-        assert_eq!(find(&of_state(&state), r#"module.m[0].data.t.n["a.b"].list[1]"#), Some(&json!(2)));
+        assert_eq!(
+            find(&of_state(&state), r#"module.m[0].data.t.n["a.b"].list[1]"#),
+            Some(&json!(2))
+        );
     }
 
     #[test]
     fn unknowns_are_marked_at_any_depth() {
-        let marked = mark_unknown(json!({ "a": [{ "b": 1 }] }), &json!({ "a": [{ "c": true }], "d": true }));
-        assert_eq!(marked, json!({ "a": [{ "b": 1, "c": UNKNOWN }], "d": UNKNOWN }));
+        let marked = mark_unknown(
+            json!({ "a": [{ "b": 1 }] }),
+            &json!({ "a": [{ "c": true }], "d": true }),
+        );
+        assert_eq!(
+            marked,
+            json!({ "a": [{ "b": 1, "c": UNKNOWN }], "d": UNKNOWN })
+        );
     }
 }

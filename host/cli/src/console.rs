@@ -50,7 +50,10 @@ pub fn error(error: &anyhow::Error) {
 
 fn labelled(label: &str, colour: AnsiColor, message: impl Display) {
     let style = colour.on_default().bold();
-    eprintln!("{style}{label}{style:#} {}", printable(&message.to_string()));
+    eprintln!(
+        "{style}{label}{style:#} {}",
+        printable(&message.to_string())
+    );
 }
 
 /// Prints a command's result. A reader that has seen enough, such as `head`, is no error.
@@ -81,7 +84,9 @@ pub fn one_line(text: &str) -> String {
 
 /// Advice for someone who wrote `word`: the known word that it resembles, if there is one.
 pub fn did_you_mean<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<String> {
-    let scored = known.into_iter().map(|known| (strsim::jaro(&word.to_lowercase(), known), known));
+    let scored = known
+        .into_iter()
+        .map(|known| (strsim::jaro(&word.to_lowercase(), known), known));
     let (score, closest) = scored.max_by(|a, b| a.0.total_cmp(&b.0))?;
     (score > 0.75).then(|| format!("did you mean `{closest}`?"))
 }

@@ -14,8 +14,9 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
 
 /// UTF-8 text, without the byte-order mark and carriage returns that Windows adds.
 pub fn read_text(path: &Path) -> Result<String> {
-    let text =
-        String::from_utf8(read(path)?).ok().with_context(|| format!("{} is not saved as UTF-8", path.display()))?;
+    let text = String::from_utf8(read(path)?)
+        .ok()
+        .with_context(|| format!("{} is not saved as UTF-8", path.display()))?;
     Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n"))
 }
 
@@ -24,7 +25,9 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     let attempt = || -> io::Result<()> {
         let folder = path.parent().unwrap_or(path);
         fs::create_dir_all(folder)?;
-        let mut file = tempfile::Builder::new().permissions(Permissions::from_mode(0o666)).tempfile_in(folder)?;
+        let mut file = tempfile::Builder::new()
+            .permissions(Permissions::from_mode(0o666))
+            .tempfile_in(folder)?;
         file.write_all(bytes)?;
         file.persist(path).map(drop).map_err(Into::into)
     };
@@ -33,12 +36,20 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
 
 /// The files in a folder and below it, in the order of their names. None if there is no such folder.
 pub fn under(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    let entries = walkdir::WalkDir::new(folder).sort_by_file_name().into_iter().flatten();
-    entries.map(walkdir::DirEntry::into_path).filter(|path| path.is_file())
+    let entries = walkdir::WalkDir::new(folder)
+        .sort_by_file_name()
+        .into_iter()
+        .flatten();
+    entries
+        .map(walkdir::DirEntry::into_path)
+        .filter(|path| path.is_file())
 }
 
 /// A temporary folder that no other user can enter.
 pub fn private_scratch() -> Result<tempfile::TempDir> {
-    let folder = tempfile::Builder::new().prefix("tfwasm-").permissions(Permissions::from_mode(0o700)).tempdir();
+    let folder = tempfile::Builder::new()
+        .prefix("tfwasm-")
+        .permissions(Permissions::from_mode(0o700))
+        .tempdir();
     folder.context("cannot create a temporary folder")
 }

@@ -10,12 +10,26 @@ use async_recursion::async_recursion;
 use tfwasm_wit::{Diagnostic, Path, Value, ValueError};
 
 /// The first place where `planned` is not a plan that the client accepts for `config`.
-pub(crate) fn check_plan(tree: &Tree, config: &Value, prior: &Value, planned: &Value) -> Result<(), ValueError> {
+pub(crate) fn check_plan(
+    tree: &Tree,
+    config: &Value,
+    prior: &Value,
+    planned: &Value,
+) -> Result<(), ValueError> {
     let broken = |why: &str| Err(ValueError::new(why));
-    let keeps_prior =
-        || tree.is_attribute && !tree.is_block() && !prior.is_null() && !config.is_null() && planned == prior;
+    let keeps_prior = || {
+        tree.is_attribute
+            && !tree.is_block()
+            && !prior.is_null()
+            && !config.is_null()
+            && planned == prior
+    };
     if tree.write_only {
-        if planned.is_null() { Ok(()) } else { broken("a write-only value must be planned as null") }
+        if planned.is_null() {
+            Ok(())
+        } else {
+            broken("a write-only value must be planned as null")
+        }
     } else if config.is_null() && tree.is_computed()
         || !tree.has_below(WRITE_ONLY) && planned == config
         || keeps_prior()
@@ -32,10 +46,19 @@ pub(crate) fn check_plan(tree: &Tree, config: &Value, prior: &Value, planned: &V
     } else if !tree.is_nested || !config.is_present() || !planned.is_present() {
         broken("it is configured, so it must be planned as written or keep its prior value")
     } else if tree.is_set() {
-        let merged = planned.size() < config.size() || planned.is_wholly_known() && planned.size() > config.size();
+        let merged = planned.size() < config.size()
+            || planned.is_wholly_known() && planned.size() > config.size();
         let counted = !tree.is_block() && config.is_wholly_known();
-        if counted && merged { broken("it must have as many distinct elements as are configured") } else { Ok(()) }
-    } else if !config.entries().map(|(step, _)| step).eq(planned.entries().map(|(step, _)| step)) {
+        if counted && merged {
+            broken("it must have as many distinct elements as are configured")
+        } else {
+            Ok(())
+        }
+    } else if !config
+        .entries()
+        .map(|(step, _)| step)
+        .eq(planned.entries().map(|(step, _)| step))
+    {
         broken("it must have exactly the elements that are configured")
     } else {
         let mut parts = tree.each_part().zip(config.entries()).zip(planned.parts());
@@ -60,18 +83,43 @@ impl Run<'_> {
 
     /// Reports each attribute of a result that departs from the plan.
     pub async fn check_result(&mut self, operation: &str, planned: &Value, result: &Value) {
-        self.check_part(operation, self.tree(), Path::default(), planned, result).await;
+        self.check_part(operation, self.tree(), Path::default(), planned, result)
+            .await;
     }
 
     #[async_recursion]
-    async fn check_part(&mut self, operation: &str, tree: &Tree, path: Path, planned: &Value, result: &Value) {
-        if self.comparing(Mode::Exact).matches(tree, planned, result).await {
+    async fn check_part(
+        &mut self,
+        operation: &str,
+        tree: &Tree,
+        path: Path,
+        planned: &Value,
+        result: &Value,
+    ) {
+        if self
+            .comparing(Mode::Exact)
+            .matches(tree, planned, result)
+            .await
+        {
             return;
         }
-        let same_keys = || planned.entries().map(|(step, _)| step).eq(result.entries().map(|(step, _)| step));
-        if !tree.parts.is_empty() && !tree.is_set() && planned.is_present() && result.is_present() && same_keys() {
-            for ((tree, (step, planned)), result) in tree.each_part().zip(planned.entries()).zip(result.parts()) {
-                self.check_part(operation, tree, path.clone().join([step]), planned, result).await;
+        let same_keys = || {
+            planned
+                .entries()
+                .map(|(step, _)| step)
+                .eq(result.entries().map(|(step, _)| step))
+        };
+        if !tree.parts.is_empty()
+            && !tree.is_set()
+            && planned.is_present()
+            && result.is_present()
+            && same_keys()
+        {
+            for ((tree, (step, planned)), result) in
+                tree.each_part().zip(planned.entries()).zip(result.parts())
+            {
+                self.check_part(operation, tree, path.clone().join([step]), planned, result)
+                    .await;
             }
             return;
         }
@@ -87,9 +135,14 @@ impl Run<'_> {
             "If both mean the same, declare an equality rule on the attribute. If the API may change a computed \
              value in an update, do not keep it from state."
         };
-        let (label, returned, planned) = (self.entity.label(), quote(tree, result), quote(tree, planned));
-        let detail =
-            format!("{operation} of {label} returned {returned} for {path}, but the plan said {planned}. {remedy}");
+        let (label, returned, planned) = (
+            self.entity.label(),
+            quote(tree, result),
+            quote(tree, planned),
+        );
+        let detail = format!(
+            "{operation} of {label} returned {returned} for {path}, but the plan said {planned}. {remedy}"
+        );
         self.report(Diagnostic::error("Result departs from the plan", detail).at(path));
     }
 }

@@ -86,7 +86,12 @@ pub struct Answer<T> {
 impl Connection {
     pub(crate) fn new(provider: Provider) -> Self {
         Self {
-            tenants: provider.0.members.iter().map(|_| Tenant::default()).collect(),
+            tenants: provider
+                .0
+                .members
+                .iter()
+                .map(|_| Tenant::default())
+                .collect(),
             provider,
             secrets: Arc::default(),
             client: OnceLock::new(),
@@ -105,15 +110,25 @@ impl Connection {
     }
 
     /// Validates the configuration of any kind of entity but a function.
-    pub async fn validate(&self, entity: &Arc<Entity>, config: &Value, capabilities: Capabilities) -> Vec<Diagnostic> {
+    pub async fn validate(
+        &self,
+        entity: &Arc<Entity>,
+        config: &Value,
+        capabilities: Capabilities,
+    ) -> Vec<Diagnostic> {
         self.secrets.learn(&entity.tree, config);
-        let caller = Caller { capabilities, ..Caller::default() };
+        let caller = Caller {
+            capabilities,
+            ..Caller::default()
+        };
         if entity.kind != Kind::Provider {
             return self.validate_one(entity, config, &caller).await;
         }
         let mut diagnostics = Vec::new();
         for block in self.provider.declarations(Kind::Provider, "").flatten() {
-            let found = self.validate_one(&block, &self.share_of(&block, config), &caller).await;
+            let found = self
+                .validate_one(&block, &self.share_of(&block, config), &caller)
+                .await;
             let known = diagnostics.len();
             for diagnostic in found {
                 if !diagnostics[..known].contains(&diagnostic) {
@@ -124,20 +139,41 @@ impl Connection {
         diagnostics
     }
 
-    async fn validate_one(&self, entity: &Arc<Entity>, config: &Value, caller: &Caller) -> Vec<Diagnostic> {
+    async fn validate_one(
+        &self,
+        entity: &Arc<Entity>,
+        config: &Value,
+        caller: &Caller,
+    ) -> Vec<Diagnostic> {
         let mut run = Run::new(self, entity, Standing::Unconfigured, caller);
         run.validate(config).await;
         run.finish(()).diagnostics
     }
 
     /// A lone guest is configured now. One of several waits until one of its types needs it.
-    pub async fn configure(&self, version: &str, config: Value, capabilities: Capabilities) -> Vec<Diagnostic> {
+    pub async fn configure(
+        &self,
+        version: &str,
+        config: Value,
+        capabilities: Capabilities,
+    ) -> Vec<Diagnostic> {
         match self.provider.entity(Kind::Provider, "") {
             Ok(block) => self.secrets.learn(&block.tree, &config),
             Err(unreadable) => return vec![unreadable],
         }
-        if self.client.set(Client { version: version.into(), capabilities, config }).is_err() {
-            return vec![Diagnostic::error("Provider already configured", "A connection is configured only once.")];
+        if self
+            .client
+            .set(Client {
+                version: version.into(),
+                capabilities,
+                config,
+            })
+            .is_err()
+        {
+            return vec![Diagnostic::error(
+                "Provider already configured",
+                "A connection is configured only once.",
+            )];
         }
         let mut diagnostics = Vec::new();
         if self.tenants.len() == 1 && !self.awaits_config(0) {
@@ -156,19 +192,39 @@ impl Connection {
 
     /// Whether the provider block holds an unknown that `member` would see.
     pub(crate) fn awaits_config(&self, member: usize) -> bool {
-        self.client.get().filter(|client| !client.config.is_wholly_known()).is_some_and(|client| {
-            let block = self.provider.block_of(member, Kind::Provider).ok().flatten();
-            block.is_some_and(|block| !self.share_of(&block, &client.config).is_wholly_known())
-        })
+        self.client
+            .get()
+            .filter(|client| !client.config.is_wholly_known())
+            .is_some_and(|client| {
+                let block = self
+                    .provider
+                    .block_of(member, Kind::Provider)
+                    .ok()
+                    .flatten();
+                block.is_some_and(|block| !self.share_of(&block, &client.config).is_wholly_known())
+            })
     }
 
     /// The attributes of a merged block that one member declares and may see.
     pub(crate) fn share_of(&self, block: &Entity, merged: &Value) -> Value {
         let blank = block.tree.blank();
-        blank.with_parts(blank.entries().zip(&block.tree.parts).map(|((step, absent), tree)| {
-            let withheld = tree.holds(SECRET) && step.name().is_some_and(|name| self.provider.withholds(block, name));
-            if withheld || merged.is_null() { absent } else { merged.step(&step) }.clone()
-        }))
+        blank.with_parts(
+            blank
+                .entries()
+                .zip(&block.tree.parts)
+                .map(|((step, absent), tree)| {
+                    let withheld = tree.holds(SECRET)
+                        && step
+                            .name()
+                            .is_some_and(|name| self.provider.withholds(block, name));
+                    if withheld || merged.is_null() {
+                        absent
+                    } else {
+                        merged.step(&step)
+                    }
+                    .clone()
+                }),
+        )
     }
 
     /// What `member` runs with. Diagnostics of configuring it go to the first caller; later ones get one error.
@@ -186,16 +242,30 @@ impl Connection {
             }
             Standing::Configured if self.client.get().is_some() => return Err(unknown_config()),
             Standing::Configured => {
-                return Err(Diagnostic::error("Provider not configured", "This call must follow ConfigureProvider."));
+                return Err(Diagnostic::error(
+                    "Provider not configured",
+                    "This call must follow ConfigureProvider.",
+                ));
             }
-            Standing::Unconfigured | Standing::ConfiguredIfPossible => (&tenant.unconfigured, Access::Granted),
+            Standing::Unconfigured | Standing::ConfiguredIfPossible => {
+                (&tenant.unconfigured, Access::Granted)
+            }
             Standing::Ungranted => (&tenant.ungranted, Access::None),
         };
-        let binding = binding.get_or_init(|| self.bind(member, &Value::Null, access)).clone()?;
-        Ok(Tenancy { binding, provider_data: None })
+        let binding = binding
+            .get_or_init(|| self.bind(member, &Value::Null, access))
+            .clone()?;
+        Ok(Tenancy {
+            binding,
+            provider_data: None,
+        })
     }
 
-    async fn configured(&self, member: usize, diagnostics: &mut Vec<Diagnostic>) -> Result<Tenancy, Diagnostic> {
+    async fn configured(
+        &self,
+        member: usize,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Result<Tenancy, Diagnostic> {
         let mut outcome = self.tenants[member].configured.lock().await;
         if let Some(outcome) = &*outcome {
             return outcome.clone();
@@ -203,31 +273,62 @@ impl Connection {
         let answer = self
             .run_configure(member)
             .await
-            .unwrap_or_else(|error| Answer { diagnostics: vec![error], ..Answer::default() });
-        let failure = answer.diagnostics.iter().find(|diagnostic| diagnostic.is_error()).cloned();
+            .unwrap_or_else(|error| Answer {
+                diagnostics: vec![error],
+                ..Answer::default()
+            });
+        let failure = answer
+            .diagnostics
+            .iter()
+            .find(|diagnostic| diagnostic.is_error())
+            .cloned();
         diagnostics.extend(answer.diagnostics);
         let tenancy = answer.value.filter(|_| failure.is_none());
-        outcome.insert(tenancy.ok_or_else(|| failure.expect("configuring fails only with an error"))).clone()
+        outcome
+            .insert(tenancy.ok_or_else(|| failure.expect("configuring fails only with an error")))
+            .clone()
     }
 
     #[async_recursion]
     async fn run_configure(&self, member: usize) -> Result<Answer<Option<Tenancy>>, Diagnostic> {
-        let client = self.client.get().expect("only a configured connection configures its guests");
-        let mut tenancy = Tenancy { binding: self.bind(member, &client.config, Access::Granted)?, provider_data: None };
-        let Some(block) = self.provider.block_of(member, Kind::Provider)? else {
-            return Ok(Answer { value: Some(tenancy), ..Answer::default() });
+        let client = self
+            .client
+            .get()
+            .expect("only a configured connection configures its guests");
+        let mut tenancy = Tenancy {
+            binding: self.bind(member, &client.config, Access::Granted)?,
+            provider_data: None,
         };
-        let mut run = Run::new(self, &block, Standing::Configured, &Caller::default()).with(tenancy.clone());
-        let config = run.with_defaults(&self.share_of(&block, &client.config)).await;
+        let Some(block) = self.provider.block_of(member, Kind::Provider)? else {
+            return Ok(Answer {
+                value: Some(tenancy),
+                ..Answer::default()
+            });
+        };
+        let mut run =
+            Run::new(self, &block, Standing::Configured, &Caller::default()).with(tenancy.clone());
+        let config = run
+            .with_defaults(&self.share_of(&block, &client.config))
+            .await;
         if block.can(Operation::Configure) && !run.has_failed() {
-            let reply = run.operate(Operation::Configure, &config, Request::Configure(&config)).await;
+            let reply = run
+                .operate(Operation::Configure, &config, Request::Configure(&config))
+                .await;
             tenancy.provider_data = reply.map(|reply| reply.into_bytes().into());
         }
         Ok(run.finish(Some(tenancy)))
     }
 
-    fn bind(&self, member: usize, block: &Value, access: Access) -> Result<Arc<dyn Binding>, Diagnostic> {
-        let binding = self.provider.0.members[member].guest.bind(block, access).map_err(|d| self.secrets.redact(d))?;
+    fn bind(
+        &self,
+        member: usize,
+        block: &Value,
+        access: Access,
+    ) -> Result<Arc<dyn Binding>, Diagnostic> {
+        let binding = self.provider.0.members[member]
+            .guest
+            .bind(block, access)
+            .map_err(|d| self.secrets.redact(d))?;
         let mut bindings = lock(&self.bindings);
         if bindings.stopped {
             binding.stop();

@@ -49,17 +49,38 @@ pub enum Request<'a> {
     Configure(&'a Value),
     Create(&'a Value),
     Read(&'a Value),
-    Update { prior: &'a Value, planned: &'a Value, changed: &'a [Path] },
+    Update {
+        prior: &'a Value,
+        planned: &'a Value,
+        changed: &'a [Path],
+    },
     Delete(&'a Value),
     Import(ImportBy<'a>),
-    Upgrade { part: Part, version: u32, old: &'a Value },
-    Move { source: u32, old: &'a Value },
+    Upgrade {
+        part: Part,
+        version: u32,
+        old: &'a Value,
+    },
+    Move {
+        source: u32,
+        old: &'a Value,
+    },
     Evaluate(&'a Value),
     Renew,
     Close,
-    List { config: &'a Value, whole: bool, limit: u64 },
-    Store { config: &'a Value, request: StoreRequest<'a> },
-    Hook { id: u32, request: HookRequest<'a> },
+    List {
+        config: &'a Value,
+        whole: bool,
+        limit: u64,
+    },
+    Store {
+        config: &'a Value,
+        request: StoreRequest<'a>,
+    },
+    Hook {
+        id: u32,
+        request: HookRequest<'a>,
+    },
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -88,8 +109,15 @@ pub enum StoreRequest<'a> {
 pub enum HookRequest<'a> {
     Validate(&'a Value),
     Default,
-    Modify { config: &'a Value, prior: &'a Value, planned: &'a Value },
-    Compare { old: &'a Value, new: &'a Value },
+    Modify {
+        config: &'a Value,
+        prior: &'a Value,
+        planned: &'a Value,
+    },
+    Compare {
+        old: &'a Value,
+        new: &'a Value,
+    },
     Key(&'a Value),
 }
 
@@ -111,10 +139,18 @@ pub enum Reply {
 
 impl Reply {
     pub fn into_bytes(self) -> Vec<u8> {
-        if let Self::Bytes(bytes) = self { bytes } else { Vec::new() }
+        if let Self::Bytes(bytes) = self {
+            bytes
+        } else {
+            Vec::new()
+        }
     }
 
     pub fn into_names(self) -> Vec<String> {
-        if let Self::Names(names) = self { names } else { Vec::new() }
+        if let Self::Names(names) = self {
+            names
+        } else {
+            Vec::new()
+        }
     }
 }

@@ -46,11 +46,23 @@ impl Provider {
         let mut index = BTreeMap::<_, Vec<_>>::new();
         for (position, member) in members.iter().enumerate() {
             for (number, entry) in member.entries.iter().enumerate() {
-                index.entry((entry.kind, entry.name.clone())).or_default().push((position, number));
+                index
+                    .entry((entry.kind, entry.name.clone()))
+                    .or_default()
+                    .push((position, number));
             }
         }
-        let loaded = members.iter().map(|member| member.entries.iter().map(|_| Loaded::new()).collect()).collect();
-        Self(Arc::new(Parts { members, modifiers, index, loaded, merged: Default::default() }))
+        let loaded = members
+            .iter()
+            .map(|member| member.entries.iter().map(|_| Loaded::new()).collect())
+            .collect();
+        Self(Arc::new(Parts {
+            members,
+            modifiers,
+            index,
+            loaded,
+            merged: Default::default(),
+        }))
     }
 
     pub fn connect(&self) -> Connection {
@@ -66,21 +78,49 @@ impl Provider {
     /// The provider block and `provider_meta` have an empty name, and always exist.
     pub fn entity(&self, kind: Kind, name: &str) -> Result<Arc<Entity>, Diagnostic> {
         if let Kind::Provider | Kind::ProviderMeta = kind {
-            return self.0.merged[usize::from(kind == Kind::ProviderMeta)].get_or_init(|| self.merge(kind)).clone();
+            return self.0.merged[usize::from(kind == Kind::ProviderMeta)]
+                .get_or_init(|| self.merge(kind))
+                .clone();
         }
-        let unknown = || Diagnostic::error(format!("Unknown {kind}"), format!("This provider has no {kind} {name:?}."));
+        let unknown = || {
+            Diagnostic::error(
+                format!("Unknown {kind}"),
+                format!("This provider has no {kind} {name:?}."),
+            )
+        };
         self.declarations(kind, name).next().ok_or_else(unknown)?
     }
 
     /// What each member declares under this name.
-    pub(crate) fn declarations(&self, kind: Kind, name: &str) -> impl Iterator<Item = Result<Arc<Entity>, Diagnostic>> {
-        self.0.index.get(&(kind, name.into())).into_iter().flatten().map(|&(member, entry)| self.load(member, entry))
+    pub(crate) fn declarations(
+        &self,
+        kind: Kind,
+        name: &str,
+    ) -> impl Iterator<Item = Result<Arc<Entity>, Diagnostic>> {
+        self.0
+            .index
+            .get(&(kind, name.into()))
+            .into_iter()
+            .flatten()
+            .map(|&(member, entry)| self.load(member, entry))
     }
 
     /// One member's own provider block or `provider_meta`.
-    pub(crate) fn block_of(&self, member: usize, kind: Kind) -> Result<Option<Arc<Entity>>, Diagnostic> {
-        let mut places = self.0.index.get(&(kind, Text::default())).into_iter().flatten();
-        places.find(|(owner, _)| *owner == member).map(|&(member, entry)| self.load(member, entry)).transpose()
+    pub(crate) fn block_of(
+        &self,
+        member: usize,
+        kind: Kind,
+    ) -> Result<Option<Arc<Entity>>, Diagnostic> {
+        let mut places = self
+            .0
+            .index
+            .get(&(kind, Text::default()))
+            .into_iter()
+            .flatten();
+        places
+            .find(|(owner, _)| *owner == member)
+            .map(|&(member, entry)| self.load(member, entry))
+            .transpose()
     }
 
     /// Whether the member that declares `block` must do without its sensitive attribute `name`.
@@ -100,10 +140,25 @@ impl Provider {
         let blocks: Vec<_> = self.declarations(kind, "").collect::<Result<_, _>>()?;
         let mut attributes = BTreeMap::<Text, Arc<Node>>::new();
         for (name, node) in blocks.iter().flat_map(|block| block.schema.attributes()) {
-            attributes.entry(name.clone()).or_insert_with(|| node.clone().into());
+            attributes
+                .entry(name.clone())
+                .or_insert_with(|| node.clone().into());
         }
-        let first = blocks.first().map(|block| block.schema.clone()).unwrap_or_default();
-        let schema = Node { shape: Shape::Object(attributes), ..first };
-        Ok(Arc::new(Entity::new(Definition { kind, schema, ..Definition::default() }, 0)))
+        let first = blocks
+            .first()
+            .map(|block| block.schema.clone())
+            .unwrap_or_default();
+        let schema = Node {
+            shape: Shape::Object(attributes),
+            ..first
+        };
+        Ok(Arc::new(Entity::new(
+            Definition {
+                kind,
+                schema,
+                ..Definition::default()
+            },
+            0,
+        )))
     }
 }

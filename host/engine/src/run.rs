@@ -1,8 +1,8 @@
 //! The work on one RPC: its guest instance, where its walk stands, and what it has to report.
 
 use crate::{
-    Answer, Call, Caller, Capabilities, Connection, Deferral, Entity, Failure, HookRequest, Instance, Reply, Request,
-    Source,
+    Answer, Call, Caller, Capabilities, Connection, Deferral, Entity, Failure, HookRequest,
+    Instance, Reply, Request, Source,
     call::{Secrets, Site},
     connection::Tenancy,
     schema::Tree,
@@ -45,9 +45,15 @@ enum Guest {
 }
 
 impl<'c> Run<'c> {
-    pub fn new(connection: &'c Connection, entity: &'c Arc<Entity>, standing: Standing, caller: &Caller) -> Self {
+    pub fn new(
+        connection: &'c Connection,
+        entity: &'c Arc<Entity>,
+        standing: Standing,
+        caller: &Caller,
+    ) -> Self {
         let mut run = Self::with_secrets(entity, connection.secrets.clone());
-        (run.connection, run.standing, run.guest) = (Some(connection), standing, Guest::Waiting(None));
+        (run.connection, run.standing, run.guest) =
+            (Some(connection), standing, Guest::Waiting(None));
         run.capabilities = caller.capabilities;
         let call = run.call.clone();
         let mut state = call.state();
@@ -57,7 +63,9 @@ impl<'c> Run<'c> {
             run.capabilities.computed_blocks |= client.capabilities.computed_blocks;
         }
         if !caller.provider_meta.is_null()
-            && let Ok(Some(meta)) = connection.provider.block_of(entity.member, Kind::ProviderMeta)
+            && let Ok(Some(meta)) = connection
+                .provider
+                .block_of(entity.member, Kind::ProviderMeta)
         {
             state.provider_meta = connection.share_of(&meta, &caller.provider_meta);
         }
@@ -84,7 +92,10 @@ impl<'c> Run<'c> {
     }
 
     pub fn with(self, tenancy: Tenancy) -> Self {
-        Self { guest: Guest::Waiting(Some(tenancy)), ..self }
+        Self {
+            guest: Guest::Waiting(Some(tenancy)),
+            ..self
+        }
     }
 
     pub fn tree(&self) -> &'c Tree {
@@ -94,7 +105,10 @@ impl<'c> Run<'c> {
     /// Lets hooks look `value` up, and has its secrets masked.
     pub fn show(&mut self, source: Source, value: &Value) {
         self.learn(self.tree(), value);
-        self.call.state().write_only.learn_write_only(self.tree(), value);
+        self.call
+            .state()
+            .write_only
+            .learn_write_only(self.tree(), value);
         self.site.set_root(source, value);
     }
 
@@ -139,13 +153,18 @@ impl<'c> Run<'c> {
             return Vec::new();
         }
         let retracted = self.diagnostics.split_off(mark);
-        self.errors -= retracted.iter().filter(|diagnostic| diagnostic.is_error()).count();
+        self.errors -= retracted
+            .iter()
+            .filter(|diagnostic| diagnostic.is_error())
+            .count();
         retracted
     }
 
     /// Whether the provider block is still unknown. If so the answer is deferred, where the client allows that.
     pub fn awaits_config(&self) -> bool {
-        let awaits = self.connection.is_some_and(|connection| connection.awaits_config(self.entity.member));
+        let awaits = self
+            .connection
+            .is_some_and(|connection| connection.awaits_config(self.entity.member));
         if awaits {
             self.call.defer(Deferral::ProviderConfigUnknown);
         }
@@ -157,37 +176,62 @@ impl<'c> Run<'c> {
     }
 
     /// Calls an operation under the time limit that `settings` or the definition give it.
-    pub async fn operate(&mut self, operation: Operation, settings: &Value, request: Request<'_>) -> Option<Reply> {
+    pub async fn operate(
+        &mut self,
+        operation: Operation,
+        settings: &Value,
+        request: Request<'_>,
+    ) -> Option<Reply> {
         self.call.state().timeout = self.entity.timeouts.get(&operation).and_then(|default| {
-            let configured = settings.field("timeouts").field(&operation.to_string()).as_str();
-            configured.and_then(duration::parse).or_else(|| duration::parse(default))
+            let configured = settings
+                .field("timeouts")
+                .field(&operation.to_string())
+                .as_str();
+            configured
+                .and_then(duration::parse)
+                .or_else(|| duration::parse(default))
         });
         self.invoke(request).await
     }
 
     pub async fn hook(&mut self, hook: &Hook, request: HookRequest<'_>) -> Option<Reply> {
-        self.invoke(Request::Hook { id: hook.id, request }).await
+        self.invoke(Request::Hook {
+            id: hook.id,
+            request,
+        })
+        .await
     }
 
     /// A `compare` hook's verdict. A failed one says no.
     pub async fn holds(&mut self, hook: &Hook, old: &Value, new: &Value) -> bool {
-        matches!(self.hook(hook, HookRequest::Compare { old, new }).await, Some(Reply::Flag(true)))
+        matches!(
+            self.hook(hook, HookRequest::Compare { old, new }).await,
+            Some(Reply::Flag(true))
+        )
     }
 
     /// None means that an error has been reported.
     pub async fn invoke(&mut self, request: Request<'_>) -> Option<Reply> {
         if let Guest::Waiting(tenancy) = &mut self.guest {
             let tenancy = tenancy.take();
-            self.guest = self.start(tenancy).await.map(Guest::Running).unwrap_or_else(|error| {
-                self.report(error);
-                Guest::Dead
-            });
+            self.guest = self
+                .start(tenancy)
+                .await
+                .map(Guest::Running)
+                .unwrap_or_else(|error| {
+                    self.report(error);
+                    Guest::Dead
+                });
         }
-        let Guest::Running(instance) = &mut self.guest else { return None };
+        let Guest::Running(instance) = &mut self.guest else {
+            return None;
+        };
         self.call.state().site = Some(self.site.clone());
         let outcome = instance.call(request).await;
         let reported = std::mem::take(&mut self.call.state().reported);
-        reported.into_iter().for_each(|diagnostic| self.report_here(diagnostic));
+        reported
+            .into_iter()
+            .for_each(|diagnostic| self.report_here(diagnostic));
         let (Failure::Returned(error) | Failure::Fatal(error)) = match outcome {
             Ok(reply) => return Some(reply),
             Err(returned @ Failure::Returned(_)) => returned,
@@ -205,11 +249,16 @@ impl<'c> Run<'c> {
         let tenancy = match (tenancy, self.connection) {
             (Some(tenancy), _) => tenancy,
             (None, connection) => {
-                let connection = connection.expect("a run without a connection has no guest to start");
+                let connection =
+                    connection.expect("a run without a connection has no guest to start");
                 let mut of_configure = Vec::new();
-                let tenancy = connection.tenancy(self.entity.member, self.standing, &mut of_configure).await;
+                let tenancy = connection
+                    .tenancy(self.entity.member, self.standing, &mut of_configure)
+                    .await;
                 // Their paths lie in the provider block, not in this entity.
-                of_configure.into_iter().for_each(|diagnostic| self.report(diagnostic.at(Path::default())));
+                of_configure
+                    .into_iter()
+                    .for_each(|diagnostic| self.report(diagnostic.at(Path::default())));
                 tenancy.map_err(|error| error.at(Path::default()))?
             }
         };
@@ -220,8 +269,14 @@ impl<'c> Run<'c> {
     /// The value in a guest's reply, which must be of `tree`'s type.
     pub fn decode(&mut self, tree: &Tree, bytes: &[u8]) -> Option<Value> {
         let decoded = Entity::from_guest(tree, bytes).map_err(|error| {
-            let detail = format!("The guest's reply for {} does not fit its schema: {error}.", self.entity.label());
-            self.report_here(Diagnostic::error("Malformed reply from the provider", detail));
+            let detail = format!(
+                "The guest's reply for {} does not fit its schema: {error}.",
+                self.entity.label()
+            );
+            self.report_here(Diagnostic::error(
+                "Malformed reply from the provider",
+                detail,
+            ));
         });
         decoded.ok().inspect(|value| self.learn(tree, value))
     }
@@ -235,10 +290,19 @@ impl<'c> Run<'c> {
         }
         let mut seen = HashSet::new();
         let addressed = self.diagnostics.into_iter().map(|mut diagnostic| {
-            diagnostic.path.0.truncate(diagnostic.path.addressable().len());
+            diagnostic
+                .path
+                .0
+                .truncate(diagnostic.path.addressable().len());
             self.secrets.redact(diagnostic)
         });
-        let diagnostics = addressed.filter(|diagnostic| seen.insert(diagnostic.clone())).collect();
-        Answer { value, diagnostics, deferred: state.deferred }
+        let diagnostics = addressed
+            .filter(|diagnostic| seen.insert(diagnostic.clone()))
+            .collect();
+        Answer {
+            value,
+            diagnostics,
+            deferred: state.deferred,
+        }
     }
 }

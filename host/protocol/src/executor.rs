@@ -20,7 +20,11 @@ const MOST_THREADS: usize = 10;
 
 static POOL: LazyLock<Option<Runtime>> = LazyLock::new(|| {
     let cores = thread::available_parallelism().ok()?.get();
-    Builder::new_multi_thread().worker_threads(cores.min(MOST_THREADS)).enable_all().build().ok()
+    Builder::new_multi_thread()
+        .worker_threads(cores.min(MOST_THREADS))
+        .enable_all()
+        .build()
+        .ok()
 });
 
 #[derive(Clone, Copy)]

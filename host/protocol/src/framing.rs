@@ -24,28 +24,39 @@ pub struct Inbox(Streaming<Bytes>);
 
 impl Inbox {
     pub fn new(body: Incoming) -> Self {
-        Self(Streaming::new_request(Verbatim, body, None, Some(MESSAGE_BYTES)))
+        Self(Streaming::new_request(
+            Verbatim,
+            body,
+            None,
+            Some(MESSAGE_BYTES),
+        ))
     }
 
     pub async fn next<M: Message + Default>(&mut self) -> Result<Option<M>, Diagnostic> {
-        self.bytes().await?.map(M::decode).transpose().map_err(malformed)
+        self.bytes()
+            .await?
+            .map(M::decode)
+            .transpose()
+            .map_err(malformed)
     }
 
     /// The message of a call that has just one.
     pub async fn only<M: Message + Default>(mut self, call: &str) -> Result<M, Diagnostic> {
         match (self.bytes().await?, self.bytes().await?) {
-            (Some(message), None) => {
-                crate::repeats::check(call, &message).and_then(|()| M::decode(message).map_err(malformed))
-            }
+            (Some(message), None) => crate::repeats::check(call, &message)
+                .and_then(|()| M::decode(message).map_err(malformed)),
             _ => Err(malformed("The call must have exactly one message.")),
         }
     }
 
     async fn bytes(&mut self) -> Result<Option<Bytes>, Diagnostic> {
-        self.0.message().await.map_err(|status| match status.code() {
-            Code::OutOfRange => too_large("request"),
-            _ => malformed(status.message()),
-        })
+        self.0
+            .message()
+            .await
+            .map_err(|status| match status.code() {
+                Code::OutOfRange => too_large("request"),
+                _ => malformed(status.message()),
+            })
     }
 }
 
@@ -54,7 +65,10 @@ pub fn malformed(cause: impl ToString) -> Diagnostic {
 }
 
 pub fn too_large(what: &str) -> Diagnostic {
-    Diagnostic::error(format!("The {what} is too large"), format!("The limit is {} MiB.", MESSAGE_BYTES >> 20))
+    Diagnostic::error(
+        format!("The {what} is too large"),
+        format!("The limit is {} MiB.", MESSAGE_BYTES >> 20),
+    )
 }
 
 /// Where a streaming call puts the messages before its last. It waits while the client is behind.
@@ -88,7 +102,9 @@ pub fn streamed(work: impl FnOnce(Outbox) -> BoxFuture<'static, Vec<u8>>) -> Res
 fn respond(messages: stream::BoxStream<'static, Vec<u8>>) -> Response<Body> {
     let body = EncodeBody::new_server(Verbatim, messages.map(Ok), None, Default::default(), None);
     let mut response = Response::new(Body::new(body));
-    response.headers_mut().insert(CONTENT_TYPE, HeaderValue::from_static("application/grpc"));
+    response
+        .headers_mut()
+        .insert(CONTENT_TYPE, HeaderValue::from_static("application/grpc"));
     response
 }
 

@@ -11,11 +11,18 @@ use std::{env, io::Write};
 pub fn init() {
     // A panic's message may quote a secret, so it goes only into the call's diagnostic, which is masked.
     std::panic::set_hook(Box::new(|panic| {
-        _ = panic.location().map(|place| writeln!(std::io::stderr(), "[ERROR] tfwasm panicked at {place}"));
+        _ = panic
+            .location()
+            .map(|place| writeln!(std::io::stderr(), "[ERROR] tfwasm panicked at {place}"));
     }));
-    let setting = ["TF_LOG_PROVIDER", "TF_LOG"].into_iter().flat_map(env::var).find(|setting| !setting.is_empty());
+    let setting = ["TF_LOG_PROVIDER", "TF_LOG"]
+        .into_iter()
+        .flat_map(env::var)
+        .find(|setting| !setting.is_empty());
     // The client takes any other word, `JSON` among them, for trace.
-    let level = setting.map_or(LevelFilter::Off, |setting| setting.parse().unwrap_or(LevelFilter::Trace));
+    let level = setting.map_or(LevelFilter::Off, |setting| {
+        setting.parse().unwrap_or(LevelFilter::Trace)
+    });
     if level != LevelFilter::Off && log::set_logger(&JsonLines).is_ok() {
         log::set_max_level(level);
     }

@@ -27,8 +27,15 @@ impl Reattach {
     ///
     /// A client opens a connection where it would have started a process, for each phase and each alias. Each gets
     /// a configuration of its own, of whichever provider `current` gives at that moment.
-    pub fn add(&mut self, address: &str, current: impl Fn() -> Provider + Send + 'static) -> Result<()> {
-        ensure!(!self.addresses.contains_key(address), "two providers have the address {address}");
+    pub fn add(
+        &mut self,
+        address: &str,
+        current: impl Fn() -> Provider + Send + 'static,
+    ) -> Result<()> {
+        ensure!(
+            !self.addresses.contains_key(address),
+            "two providers have the address {address}"
+        );
         let (socket, listener) = Socket::bind()?;
         // Without `Test`, a client would try to end this process.
         let entry = json!({
@@ -40,7 +47,8 @@ impl Reattach {
         });
         self.addresses.insert(address.into(), entry);
         self.sockets.push(socket);
-        self.listeners.spawn(listen(listener, current, self.stop.clone()));
+        self.listeners
+            .spawn(listen(listener, current, self.stop.clone()));
         Ok(())
     }
 

@@ -31,12 +31,18 @@ struct Move {
 pub fn check(call: &str, request: &[u8]) -> Result<(), Diagnostic> {
     let count = match call {
         "CallFunction" => Repeating::decode(request).map(|it| it.repeats.len()),
-        "UpgradeResourceState" | "UpgradeResourceIdentity" => Upgrade::decode(request).map(|it| it.state.repeats.len()),
-        "MoveResourceState" => Move::decode(request).map(|it| it.state.repeats.len() + it.identity.repeats.len()),
+        "UpgradeResourceState" | "UpgradeResourceIdentity" => {
+            Upgrade::decode(request).map(|it| it.state.repeats.len())
+        }
+        "MoveResourceState" => {
+            Move::decode(request).map(|it| it.state.repeats.len() + it.identity.repeats.len())
+        }
         _ => Ok(0),
     };
     if count.map_err(malformed)? > REPEATS {
-        let detail = format!("A function may get {REPEATS} arguments, and a flatmap state may have as many entries.");
+        let detail = format!(
+            "A function may get {REPEATS} arguments, and a flatmap state may have as many entries."
+        );
         return Err(Diagnostic::error("The request is too large", detail));
     }
     Ok(())

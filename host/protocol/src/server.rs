@@ -24,7 +24,11 @@ pub enum End {
 }
 
 /// Answers calls until the client hangs up or asks for a shutdown, or `stop` has wound up those in flight.
-pub async fn serve(stream: impl AsyncRead + AsyncWrite + Unpin, session: Session, stop: &CancellationToken) -> End {
+pub async fn serve(
+    stream: impl AsyncRead + AsyncWrite + Unpin,
+    session: Session,
+    stop: &CancellationToken,
+) -> End {
     let session = Arc::new(session);
     let service = service_fn(|request| {
         let session = session.clone();

@@ -17,22 +17,46 @@ impl Socket {
     /// Listens in the first place that works: a socket's path is short, and `TMPDIR` may be long or missing.
     pub fn bind() -> Result<(Self, Listener)> {
         let mut failures = String::new();
-        for place in [env::temp_dir(), "/tmp".into(), "/var/tmp".into(), "/dev/shm".into()] {
+        for place in [
+            env::temp_dir(),
+            "/tmp".into(),
+            "/var/tmp".into(),
+            "/dev/shm".into(),
+        ] {
             match Self::bind_in(&place) {
                 Ok(socket) => return Ok(socket),
                 Err(error) => failures += &format!(" {place:?}: {error:#}."),
             }
         }
-        bail!("found no place for a socket; set TMPDIR to a writable directory with a short path.{failures}")
+        bail!(
+            "found no place for a socket; set TMPDIR to a writable directory with a short path.{failures}"
+        )
     }
 
     fn bind_in(place: &Path) -> Result<(Self, Listener)> {
         let private = Permissions::from_mode(0o700);
-        let directory = tempfile::Builder::new().prefix("tfwasm-").permissions(private).tempdir_in(place)?;
-        let path = directory.path().join("plugin").to_str().context("the path is not UTF-8")?.to_owned();
-        ensure!(!path.contains(['|', '\n']), "the path would break the handshake line");
+        let directory = tempfile::Builder::new()
+            .prefix("tfwasm-")
+            .permissions(private)
+            .tempdir_in(place)?;
+        let path = directory
+            .path()
+            .join("plugin")
+            .to_str()
+            .context("the path is not UTF-8")?
+            .to_owned();
+        ensure!(
+            !path.contains(['|', '\n']),
+            "the path would break the handshake line"
+        );
         let listener = Listener(UnixListener::bind(&path)?);
-        Ok((Self { path, _directory: directory }, listener))
+        Ok((
+            Self {
+                path,
+                _directory: directory,
+            },
+            listener,
+        ))
     }
 }
 

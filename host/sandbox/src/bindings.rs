@@ -40,13 +40,33 @@ pub fn path_out(path: &Path) -> types::Path {
 }
 
 impl From<types::Diagnostic> for Diagnostic {
-    fn from(types::Diagnostic { severity, summary, detail, path }: types::Diagnostic) -> Self {
-        let severity = if severity == types::Severity::Error { Severity::Error } else { Severity::Warning };
-        Self { severity, summary: showable(summary), detail: showable(detail), path: path_in(path) }
+    fn from(
+        types::Diagnostic {
+            severity,
+            summary,
+            detail,
+            path,
+        }: types::Diagnostic,
+    ) -> Self {
+        let severity = if severity == types::Severity::Error {
+            Severity::Error
+        } else {
+            Severity::Warning
+        };
+        Self {
+            severity,
+            summary: showable(summary),
+            detail: showable(detail),
+            path: path_in(path),
+        }
     }
 }
 
 /// A guest's message, unless it is absurdly long. It is not cut, as half a secret could not be masked.
 pub fn showable(message: String) -> String {
-    if message.len() <= 1 << 20 { message } else { format!("(a message of {} bytes, too long to show)", message.len()) }
+    if message.len() <= 1 << 20 {
+        message
+    } else {
+        format!("(a message of {} bytes, too long to show)", message.len())
+    }
 }

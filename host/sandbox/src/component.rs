@@ -70,7 +70,13 @@ impl Component {
         limits: Limits,
     ) -> Self {
         let (name, wasm, precompiled) = (name.into(), wasm.into(), precompiled.into());
-        Self(Arc::new(Source { name, wasm, precompiled, limits, loaded: Default::default() }))
+        Self(Arc::new(Source {
+            name,
+            wasm,
+            precompiled,
+            limits,
+            loaded: Default::default(),
+        }))
     }
 
     pub fn into_guest(self, grants: Grants) -> Arc<dyn Guest> {
@@ -83,16 +89,31 @@ impl Component {
 
     /// Runs the component's `describe`, with no access.
     pub async fn describe(&self) -> Result<Description> {
-        let loaded = self.load(Allocation::Fresh).map_err(|error| anyhow!(error))?;
+        let loaded = self
+            .load(Allocation::Fresh)
+            .map_err(|error| anyhow!(error))?;
         let (world, json) = match loaded.exports {
-            Exports::Provider(_) => {
-                (World::Provider, ProviderGuest::new(self.clone(), Grants::default()).describe().await)
-            }
-            Exports::Modifier(_) => (World::Modifier, Modifier::new(self.clone()).describe().await),
+            Exports::Provider(_) => (
+                World::Provider,
+                ProviderGuest::new(self.clone(), Grants::default())
+                    .describe()
+                    .await,
+            ),
+            Exports::Modifier(_) => (
+                World::Modifier,
+                Modifier::new(self.clone()).describe().await,
+            ),
         };
         let signature = loaded.linked.component().component_type();
-        let imports = signature.imports(&loaded.runtime.engine).map(|(name, _)| name.into()).collect();
-        Ok(Description { world, json: json.map_err(|error| anyhow!(error))?, imports })
+        let imports = signature
+            .imports(&loaded.runtime.engine)
+            .map(|(name, _)| name.into())
+            .collect();
+        Ok(Description {
+            world,
+            json: json.map_err(|error| anyhow!(error))?,
+            imports,
+        })
     }
 
     pub(crate) fn name(&self) -> &str {
@@ -104,8 +125,15 @@ impl Component {
     }
 
     pub(crate) fn load(&self, allocation: Allocation) -> Result<&Loaded, String> {
-        let load = || self.0.load(allocation).map_err(|error| format!("cannot load {:?}: {error:#}", self.name()));
-        self.0.loaded[allocation as usize].get_or_init(load).as_ref().map_err(String::clone)
+        let load = || {
+            self.0
+                .load(allocation)
+                .map_err(|error| format!("cannot load {:?}: {error:#}", self.name()))
+        };
+        self.0.loaded[allocation as usize]
+            .get_or_init(load)
+            .as_ref()
+            .map_err(String::clone)
     }
 }
 
@@ -113,10 +141,18 @@ impl Source {
     fn load(&self, allocation: Allocation) -> Result<Loaded> {
         let runtime = Runtime::get(self.limits.stack_mib.bytes(), allocation)?;
         let component = runtime::load(&runtime.engine, &self.wasm, &self.precompiled)
-            .with_context(|| format!("install the provider again, as {} cannot be used", self.precompiled.display()))?;
+            .with_context(|| {
+                format!(
+                    "install the provider again, as {} cannot be used",
+                    self.precompiled.display()
+                )
+            })?;
         let signature = component.component_type();
         let world = world(signature.exports(&runtime.engine).map(|(name, _)| name))?;
-        let linked = runtime.linker.instantiate_pre(&component).map_err(anyhow::Error::from);
+        let linked = runtime
+            .linker
+            .instantiate_pre(&component)
+            .map_err(anyhow::Error::from);
         let linked = linked.context("it imports something that this host does not provide")?;
         let exports = match world {
             World::Provider => Exports::Provider(Arc::new(ProviderExports {
@@ -126,25 +162,38 @@ impl Source {
             })),
             World::Modifier => Exports::Modifier(plan_rule::GuestIndices::new(&linked)?),
         };
-        Ok(Loaded { runtime, linked, exports })
+        Ok(Loaded {
+            runtime,
+            linked,
+            exports,
+        })
     }
 }
 
 /// Which world the exports belong to, if it is of a version that this host serves.
 fn world<'a>(mut exports: impl Iterator<Item = &'a str>) -> Result<World> {
-    let found = exports.find_map(|name| match name.strip_prefix("tfwasm:plugin/")?.split_once('@')? {
-        ("operations", version) => Some((World::Provider, version)),
-        ("plan-rule", version) => Some((World::Modifier, version)),
-        _ => None,
-    });
-    let (world, version) = found.context("it is neither a tfwasm provider nor a tfwasm modifier")?;
+    let found =
+        exports.find_map(
+            |name| match name.strip_prefix("tfwasm:plugin/")?.split_once('@')? {
+                ("operations", version) => Some((World::Provider, version)),
+                ("plan-rule", version) => Some((World::Modifier, version)),
+                _ => None,
+            },
+        );
+    let (world, version) =
+        found.context("it is neither a tfwasm provider nor a tfwasm modifier")?;
     let (theirs, ours) = (Version::parse(version)?, Version::parse(INTERFACE_VERSION)?);
     if VersionReq::parse(version)?.matches(&ours) {
         return Ok(world);
     }
-    let remedy =
-        if theirs > ours { "upgrade tfwasm" } else { "upgrade the component: rebuild it with the current SDK" };
-    bail!("it was built for version {theirs} of the tfwasm interface, and this host has {ours}; {remedy}")
+    let remedy = if theirs > ours {
+        "upgrade tfwasm"
+    } else {
+        "upgrade the component: rebuild it with the current SDK"
+    };
+    bail!(
+        "it was built for version {theirs} of the tfwasm interface, and this host has {ours}; {remedy}"
+    )
 }
 
 #[cfg(test)]
@@ -154,7 +203,10 @@ mod tests {
     #[test]
     fn another_interface_version_says_which_side_to_upgrade() {
         let judge = |name: &str| world([name].into_iter()).map_err(|error| error.to_string());
-        assert_eq!(judge(&format!("tfwasm:plugin/plan-rule@{INTERFACE_VERSION}")), Ok(World::Modifier));
+        assert_eq!(
+            judge(&format!("tfwasm:plugin/plan-rule@{INTERFACE_VERSION}")),
+            Ok(World::Modifier)
+        );
         for (name, remedy) in [
             ("tfwasm:plugin/operations@0.1.99", "upgrade tfwasm"),
             ("tfwasm:plugin/operations@9.0.0", "upgrade tfwasm"),

@@ -48,8 +48,11 @@ impl<const MOST: u32> TryFrom<i64> for Mebibytes<MOST> {
     type Error = String;
 
     fn try_from(size: i64) -> Result<Self, String> {
-        let size = u32::try_from(size).ok().filter(|size| (1..=MOST).contains(size));
-        size.map(Self).ok_or_else(|| format!("expected a size from 1 to {MOST} MiB"))
+        let size = u32::try_from(size)
+            .ok()
+            .filter(|size| (1..=MOST).contains(size));
+        size.map(Self)
+            .ok_or_else(|| format!("expected a size from 1 to {MOST} MiB"))
     }
 }
 
@@ -76,7 +79,8 @@ impl TryFrom<f64> for Seconds {
 
     fn try_from(seconds: f64) -> Result<Self, String> {
         let fits = seconds > 0.0 && seconds <= Self::WEEK;
-        fits.then_some(Self(seconds)).ok_or_else(|| format!("expected more than 0 and at most {} seconds", Self::WEEK))
+        fits.then_some(Self(seconds))
+            .ok_or_else(|| format!("expected more than 0 and at most {} seconds", Self::WEEK))
     }
 }
 
@@ -93,15 +97,21 @@ mod tests {
             (r#"{"grace_seconds": 1e30}"#, "at most 604800 seconds"),
             (r#"{"memory": 1}"#, "unknown field `memory`"),
         ] {
-            let error = serde_json::from_str::<Limits>(json).unwrap_err().to_string();
+            let error = serde_json::from_str::<Limits>(json)
+                .unwrap_err()
+                .to_string();
             assert!(error.contains(message), "{json}: {error}");
         }
     }
 
     #[test]
     fn limits_survive_being_stored() {
-        let limits: Limits = serde_json::from_str(r#"{"memory_mib": 64, "hook_seconds": 0.5}"#).unwrap();
+        let limits: Limits =
+            serde_json::from_str(r#"{"memory_mib": 64, "hook_seconds": 0.5}"#).unwrap();
         assert_eq!(limits.hook_seconds.duration(), Duration::from_millis(500));
-        assert_eq!(serde_json::from_value::<Limits>(serde_json::to_value(limits).unwrap()).unwrap(), limits);
+        assert_eq!(
+            serde_json::from_value::<Limits>(serde_json::to_value(limits).unwrap()).unwrap(),
+            limits
+        );
     }
 }

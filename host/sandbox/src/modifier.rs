@@ -32,7 +32,11 @@ impl Modifier {
 
     pub async fn describe(&self) -> Result<String, String> {
         let mut running = Running::start(&self.0, Allocation::Fresh).await?;
-        running.call("describe", |guest, store| guest.call_describe(store).boxed()).await
+        running
+            .call("describe", |guest, store| {
+                guest.call_describe(store).boxed()
+            })
+            .await
     }
 }
 
@@ -43,20 +47,47 @@ impl Running {
             return Err(format!("The {} is a provider guest.", tenant.who));
         };
         let scope = Scope::new(tenant, None);
-        let (mut store, instance) = instance::start(&scope, loaded).await.map_err(|error| error.detail)?;
-        let guest = indices.load(&mut store, &instance).map_err(|error| format!("{error:#}"))?;
-        Ok(Self { scope, runtime: loaded.runtime, allocation, store, guest })
+        let (mut store, instance) = instance::start(&scope, loaded)
+            .await
+            .map_err(|error| error.detail)?;
+        let guest = indices
+            .load(&mut store, &instance)
+            .map_err(|error| format!("{error:#}"))?;
+        Ok(Self {
+            scope,
+            runtime: loaded.runtime,
+            allocation,
+            store,
+            guest,
+        })
     }
 
     /// A modifier has no effects, so a call that outgrows its slot in the pool can be made again outside it.
     async fn call<T>(
         &mut self,
         activity: &str,
-        export: impl for<'a> Fn(&'a wit::Guest, &'a mut Store<State>) -> BoxFuture<'a, wasmtime::Result<T>>,
+        export: impl for<'a> Fn(
+            &'a wit::Guest,
+            &'a mut Store<State>,
+        ) -> BoxFuture<'a, wasmtime::Result<T>>,
     ) -> Result<T, String> {
         loop {
-            let Self { scope, runtime, allocation, store, guest } = self;
-            match instance::run(scope, runtime, activity, scope.hook_deadline(), export(guest, store)).await {
+            let Self {
+                scope,
+                runtime,
+                allocation,
+                store,
+                guest,
+            } = self;
+            match instance::run(
+                scope,
+                runtime,
+                activity,
+                scope.hook_deadline(),
+                export(guest, store),
+            )
+            .await
+            {
                 Ok(returned) => return scope.take_refusals().map_or(Ok(returned), Err),
                 Err(_) if *allocation == Allocation::Pooled && store.data().memory.is_cramped => {
                     *self = Self::start(&scope.tenant, Allocation::Fresh).await?;
@@ -72,7 +103,11 @@ impl PlanRule for Modifier {
     async fn instantiate(&self) -> Result<Box<dyn RuleInstance>, String> {
         // The pool may be full, have no address space, or be too small for this component.
         let pooled = Running::start(&self.0, Allocation::Pooled);
-        Ok(Box::new(pooled.or_else(|_| Running::start(&self.0, Allocation::Fresh)).await?))
+        Ok(Box::new(
+            pooled
+                .or_else(|_| Running::start(&self.0, Allocation::Fresh))
+                .await?,
+        ))
     }
 }
 
@@ -90,12 +125,19 @@ impl RuleInstance for Running {
                 wit::Change::SetComputed(value) => Change::SetComputed(value),
                 wit::Change::Replace => Change::Replace,
             };
-            Edit { path: path_in(path), change }
+            Edit {
+                path: path_in(path),
+                change,
+            }
         };
         Ok(edits.map_err(showable)?.into_iter().map(edit).collect())
     }
 
-    async fn review(&mut self, target: &Target<'_>, action: Action) -> Result<Vec<Finding>, String> {
+    async fn review(
+        &mut self,
+        target: &Target<'_>,
+        action: Action,
+    ) -> Result<Vec<Finding>, String> {
         let action = match action {
             Action::NoOp => wit::Action::NoOp,
             Action::Create => wit::Action::Create,
@@ -112,7 +154,11 @@ impl RuleInstance for Running {
             wit::Finding::Warn(text) => Finding::Warn(showable(text)),
             wit::Finding::Deny(text) => Finding::Deny(showable(text)),
         };
-        Ok(findings.map_err(showable)?.into_iter().map(finding).collect())
+        Ok(findings
+            .map_err(showable)?
+            .into_iter()
+            .map(finding)
+            .collect())
     }
 }
 

@@ -21,17 +21,29 @@ pub fn respond(rng: &mut Rng, node: &Node, sent: &Value) -> Value {
         }
         Some(Equality::Format(Format::Json)) => text.trim().replace("1}", "1.0 }").into(),
         Some(Equality::Format(_)) => text.to_uppercase().into(),
-        Some(Equality::Float64) => sent.as_number().and_then(|it| Number::from_f64(it.to_f64())).unwrap().into(),
-        Some(Equality::Unordered) => {
-            Value::list(map_parts(node, sent, |node, part| respond(rng, node, part)).sequence().iter().rev().cloned())
-        }
+        Some(Equality::Float64) => sent
+            .as_number()
+            .and_then(|it| Number::from_f64(it.to_f64()))
+            .unwrap()
+            .into(),
+        Some(Equality::Unordered) => Value::list(
+            map_parts(node, sent, |node, part| respond(rng, node, part))
+                .sequence()
+                .iter()
+                .rev()
+                .cloned(),
+        ),
         _ => map_parts(node, sent, |node, part| respond(rng, node, part)),
     }
 }
 
 /// What an API with no habits makes of a plan. The Go twin does the same.
 pub fn fill(node: &Node, planned: &Value) -> Value {
-    if planned.is_unknown() { empty(node) } else { map_parts(node, planned, fill) }
+    if planned.is_unknown() {
+        empty(node)
+    } else {
+        map_parts(node, planned, fill)
+    }
 }
 
 pub(crate) fn empty(node: &Node) -> Value {

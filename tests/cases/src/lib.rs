@@ -27,7 +27,12 @@ pub const SAMPLED: u64 = 24;
 
 /// The resource types of the `sampled` guest.
 pub fn names() -> impl Iterator<Item = String> {
-    let random = (0..SAMPLED).flat_map(|seed| [format!("sampled_{seed}"), format!("sampled_portable_{seed}")]);
+    let random = (0..SAMPLED).flat_map(|seed| {
+        [
+            format!("sampled_{seed}"),
+            format!("sampled_portable_{seed}"),
+        ]
+    });
     random.chain([disputed().name.into()])
 }
 
@@ -51,5 +56,10 @@ fn map_parts(node: &Node, value: &Value, mut change: impl FnMut(&Node, &Value) -
     if node.shape == Shape::Dynamic {
         return value.clone();
     }
-    value.with_parts(part_nodes(node).zip(value.parts()).map(|(node, part)| change(node, part)).collect::<Vec<_>>())
+    value.with_parts(
+        part_nodes(node)
+            .zip(value.parts())
+            .map(|(node, part)| change(node, part))
+            .collect::<Vec<_>>(),
+    )
 }

@@ -13,7 +13,12 @@ pub fn portable(seed: u64) -> Definition {
 
 fn updatable(name: String, schema: Node) -> Definition {
     let operations = [Operation::Read, Operation::Update, Operation::Delete].into();
-    Definition { name: name.into(), schema, operations, ..Definition::default() }
+    Definition {
+        name: name.into(),
+        schema,
+        operations,
+        ..Definition::default()
+    }
 }
 
 fn restrict(node: &mut Node, depth: usize, in_collection: bool, in_set: bool) {
@@ -21,12 +26,25 @@ fn restrict(node: &mut Node, depth: usize, in_collection: bool, in_set: bool) {
     if in_set && node.is_computed() {
         (node.presence, node.default) = (Presence::Optional, None);
     }
-    let (is_plain, is_open) = (node.syntax == Syntax::Value, node.is_computed() && node.default.is_none());
-    node.modifiers
-        .retain(|it| depth == 1 && is_plain && *it == if is_open { Modifier::KeepState } else { Modifier::Replace });
+    let (is_plain, is_open) = (
+        node.syntax == Syntax::Value,
+        node.is_computed() && node.default.is_none(),
+    );
+    node.modifiers.retain(|it| {
+        depth == 1
+            && is_plain
+            && *it
+                == if is_open {
+                    Modifier::KeepState
+                } else {
+                    Modifier::Replace
+                }
+    });
     let is_single_block = node.is_block() && node.element().is_none();
     if let (true, Shape::Object(attributes)) = (is_single_block, &mut node.shape) {
-        let required = attributes.values_mut().filter(|it| it.presence == Presence::Required);
+        let required = attributes
+            .values_mut()
+            .filter(|it| it.presence == Presence::Required);
         required.for_each(|it| Arc::make_mut(it).presence = Presence::Optional);
     }
     match &node.shape {
@@ -39,25 +57,43 @@ fn restrict(node: &mut Node, depth: usize, in_collection: bool, in_set: bool) {
         Shape::List(element) | Shape::Set(element) | Shape::Map(element) => {
             restrict(Arc::make_mut(element), depth + 1, true, in_set)
         }
-        Shape::Object(all) => {
-            all.values_mut().for_each(|it| restrict(Arc::make_mut(it), depth + 1, in_collection, in_set))
-        }
+        Shape::Object(all) => all
+            .values_mut()
+            .for_each(|it| restrict(Arc::make_mut(it), depth + 1, in_collection, in_set)),
         _ => {}
     }
 }
 
 /// The rules on which the two are meant to differ.
 pub fn disputed() -> Definition {
-    let with = |presence, modifier| Node { presence, modifiers: vec![modifier], ..Node::default() };
+    let with = |presence, modifier| Node {
+        presence,
+        modifiers: vec![modifier],
+        ..Node::default()
+    };
     let nested = |shape: fn(Arc<Node>) -> Shape, other: (&str, Node)| Node {
         syntax: Syntax::Nested,
-        ..Node::new(shape(Node::object([("name", Node::default()), other]).into()))
+        ..Node::new(shape(
+            Node::object([("name", Node::default()), other]).into(),
+        ))
     };
     let schema = Node::object([
         ("note", Node::default()),
         ("zone", with(Presence::OptionalComputed, Modifier::Replace)),
-        ("steps", nested(Shape::List, ("sid", with(Presence::OptionalComputed, Modifier::KeepState)))),
-        ("disks", nested(Shape::List, ("kind", with(Presence::Optional, Modifier::Replace)))),
+        (
+            "steps",
+            nested(
+                Shape::List,
+                ("sid", with(Presence::OptionalComputed, Modifier::KeepState)),
+            ),
+        ),
+        (
+            "disks",
+            nested(
+                Shape::List,
+                ("kind", with(Presence::Optional, Modifier::Replace)),
+            ),
+        ),
     ]);
     updatable("sampled_portable_disputed".into(), schema)
 }

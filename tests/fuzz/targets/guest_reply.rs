@@ -30,7 +30,10 @@ impl Guest for Liar {
 #[async_trait]
 impl Binding for Liar {
     async fn instantiate(&self, call: Arc<Call>) -> Result<Box<dyn Instance>, Diagnostic> {
-        Ok(Box::new(Self { call: Some(call), ..self.clone() }))
+        Ok(Box::new(Self {
+            call: Some(call),
+            ..self.clone()
+        }))
     }
 
     fn stop(&self) {}
@@ -39,8 +42,15 @@ impl Binding for Liar {
 #[async_trait]
 impl Instance for Liar {
     async fn call(&mut self, request: Request<'_>) -> Result<Reply, Failure> {
-        let (Request::Create(sent) | Request::Read(sent), Some(call)) = (request, &self.call) else { unreachable!() };
-        let mut reply = msgpack::encode(&respond(&mut Rng::with_seed(0), &resource(self.seed).schema, sent));
+        let (Request::Create(sent) | Request::Read(sent), Some(call)) = (request, &self.call)
+        else {
+            unreachable!()
+        };
+        let mut reply = msgpack::encode(&respond(
+            &mut Rng::with_seed(0),
+            &resource(self.seed).schema,
+            sent,
+        ));
         let mut position = 0;
         for pair in self.damage.chunks_exact(2) {
             position = (position + usize::from(pair[0])) % reply.len();
@@ -48,31 +58,79 @@ impl Instance for Liar {
             call.checkpoint(&reply).ok();
         }
         let text = String::from_utf8_lossy(&self.damage);
-        text.split(' ').skip(1).for_each(|word| call.add_secret(word));
+        text.split(' ')
+            .skip(1)
+            .for_each(|word| call.add_secret(word));
         call.report(Diagnostic::warning(text, ""));
         Ok(Reply::Bytes(reply))
     }
 }
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
-    let Some((&seed, damage)) = data[..data.len().min(65)].split_first() else { return };
+    let Some((&seed, damage)) = data[..data.len().min(65)].split_first() else {
+        return;
+    };
     let (seed, caller) = (u64::from(seed), Caller::default());
     let name = resource(seed).name;
-    let entries = vec![Entry { kind: Kind::Resource, name: name.clone(), load: Box::new(move || Ok(resource(seed))) }];
-    let guest = Arc::new(Liar { seed, damage: damage.into(), call: None });
-    let provider = Provider::new(vec![Member { name: "liar".into(), guest, entries, secrets: vec![] }], vec![]);
-    let (connection, entity) = (provider.connect(), provider.entity(Kind::Resource, &name).unwrap());
+    let entries = vec![Entry {
+        kind: Kind::Resource,
+        name: name.clone(),
+        load: Box::new(move || Ok(resource(seed))),
+    }];
+    let guest = Arc::new(Liar {
+        seed,
+        damage: damage.into(),
+        call: None,
+    });
+    let provider = Provider::new(
+        vec![Member {
+            name: "liar".into(),
+            guest,
+            entries,
+            secrets: vec![],
+        }],
+        vec![],
+    );
+    let (connection, entity) = (
+        provider.connect(),
+        provider.entity(Kind::Resource, &name).unwrap(),
+    );
     let config = configure(&mut Rng::with_seed(seed), &entity.schema);
     let lifecycle = async {
-        connection.configure("", Value::Null, Capabilities::default()).await;
-        let plan = connection.plan(&entity, PlanRequest { config: config.clone(), ..Default::default() }).await;
-        let created = connection.apply(&entity, Value::Null, plan.value.planned, &config, &caller).await.value;
-        let read = connection.read(&entity, created.clone(), &caller).await.value;
+        connection
+            .configure("", Value::Null, Capabilities::default())
+            .await;
+        let plan = connection
+            .plan(
+                &entity,
+                PlanRequest {
+                    config: config.clone(),
+                    ..Default::default()
+                },
+            )
+            .await;
+        let created = connection
+            .apply(&entity, Value::Null, plan.value.planned, &config, &caller)
+            .await
+            .value;
+        let read = connection
+            .read(&entity, created.clone(), &caller)
+            .await
+            .value;
         for state in [&created.state, &read.state] {
             assert!(state.is_wholly_known());
             assert_eq!(entity.decode(&entity.encode(state)).as_ref(), Ok(state));
         }
-        let replan = connection.plan(&entity, PlanRequest { prior: read, config, ..Default::default() }).await;
+        let replan = connection
+            .plan(
+                &entity,
+                PlanRequest {
+                    prior: read,
+                    config,
+                    ..Default::default()
+                },
+            )
+            .await;
         assert_eq!(replan.diagnostics, []);
     };
     lifecycle.now_or_never().unwrap();

@@ -17,25 +17,43 @@ pub struct Certificate {
 
 impl Certificate {
     pub fn generate() -> Self {
-        let mut this = Self { der: Vec::new(), key: SigningKey::generate() };
-        let algorithm = |der: DERWriter| der.write_sequence(|der| der.next().write_der(&ECDSA_SHA512));
+        let mut this = Self {
+            der: Vec::new(),
+            key: SigningKey::generate(),
+        };
+        let algorithm =
+            |der: DERWriter| der.write_sequence(|der| der.next().write_der(&ECDSA_SHA512));
         let name = |der: DERWriter| {
-            der.write_sequence(|der| der.next().write_set(|der| entry(der.next(), COMMON_NAME, "localhost")));
+            der.write_sequence(|der| {
+                der.next()
+                    .write_set(|der| entry(der.next(), COMMON_NAME, "localhost"))
+            });
         };
         let body = yasna::construct_der(|der| {
             der.write_sequence(|der| {
-                der.next().write_tagged(Tag::context(0), |version| version.write_u8(2));
+                der.next()
+                    .write_tagged(Tag::context(0), |version| version.write_u8(2));
                 der.next().write_u8(1);
                 algorithm(der.next());
                 name(der.next());
                 der.next().write_sequence(|validity| {
                     for time in [b"200101000000Z", b"491231000000Z"] {
-                        validity.next().write_tagged_implicit(TAG_UTCTIME, |der| der.write_bytes(time));
+                        validity
+                            .next()
+                            .write_tagged_implicit(TAG_UTCTIME, |der| der.write_bytes(time));
                     }
                 });
                 name(der.next());
-                der.next().write_der(this.key.verifying_key().to_public_key_der().unwrap().as_bytes());
-                der.next().write_tagged(Tag::context(3), |der| der.write_sequence(|der| authority(der.next())));
+                der.next().write_der(
+                    this.key
+                        .verifying_key()
+                        .to_public_key_der()
+                        .unwrap()
+                        .as_bytes(),
+                );
+                der.next().write_tagged(Tag::context(3), |der| {
+                    der.write_sequence(|der| authority(der.next()))
+                });
             });
         });
         let signature = this.sign(&body).unwrap();
@@ -43,7 +61,8 @@ impl Certificate {
             der.write_sequence(|der| {
                 der.next().write_der(&body);
                 algorithm(der.next());
-                der.next().write_bitvec_bytes(&signature, signature.len() * 8);
+                der.next()
+                    .write_bitvec_bytes(&signature, signature.len() * 8);
             });
         });
         this
@@ -51,11 +70,17 @@ impl Certificate {
 
     /// The same certificate in the hands of someone who lacks its key.
     pub fn with_another_key(&self) -> Self {
-        Self { der: self.der.clone(), key: SigningKey::generate() }
+        Self {
+            der: self.der.clone(),
+            key: SigningKey::generate(),
+        }
     }
 
     pub fn pem(&self) -> String {
-        format!("-----BEGIN CERTIFICATE-----\n{}\n-----END CERTIFICATE-----\n", STANDARD.encode(&self.der))
+        format!(
+            "-----BEGIN CERTIFICATE-----\n{}\n-----END CERTIFICATE-----\n",
+            STANDARD.encode(&self.der)
+        )
     }
 
     pub(super) fn certified(&self) -> CertifiedKey {
@@ -75,14 +100,19 @@ fn entry(der: DERWriter, id: &[u64], text: &str) {
 
 fn authority(der: DERWriter) {
     der.write_sequence(|der| {
-        der.next().write_oid(&ObjectIdentifier::from_slice(BASIC_CONSTRAINTS));
-        der.next().write_bytes(&yasna::construct_der(|der| der.write_sequence(|der| der.next().write_bool(true))));
+        der.next()
+            .write_oid(&ObjectIdentifier::from_slice(BASIC_CONSTRAINTS));
+        der.next().write_bytes(&yasna::construct_der(|der| {
+            der.write_sequence(|der| der.next().write_bool(true))
+        }));
     });
 }
 
 impl sign::SigningKey for Certificate {
     fn choose_scheme(&self, offered: &[SignatureScheme]) -> Option<Box<dyn Signer>> {
-        offered.contains(&self.scheme()).then(|| Box::new(self.clone()) as _)
+        offered
+            .contains(&self.scheme())
+            .then(|| Box::new(self.clone()) as _)
     }
 
     fn algorithm(&self) -> SignatureAlgorithm {

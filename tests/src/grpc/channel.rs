@@ -27,23 +27,36 @@ impl Channel {
         Self::over(UnixStream::connect(socket).await?).await
     }
 
-    pub(super) async fn over(stream: impl AsyncRead + AsyncWrite + Send + Unpin + 'static) -> Result<Self> {
-        let (sender, connection) = Builder::new(TokioExecutor::new()).handshake(TokioIo::new(stream)).await?;
+    pub(super) async fn over(
+        stream: impl AsyncRead + AsyncWrite + Send + Unpin + 'static,
+    ) -> Result<Self> {
+        let (sender, connection) = Builder::new(TokioExecutor::new())
+            .handshake(TokioIo::new(stream))
+            .await?;
         tokio::spawn(connection);
         Ok(Self(sender))
     }
 
     pub fn rpc(&self) -> Rpc {
-        Rpc::with_origin(self.clone(), Uri::from_static("http://localhost")).max_decoding_message_size(usize::MAX)
+        Rpc::with_origin(self.clone(), Uri::from_static("http://localhost"))
+            .max_decoding_message_size(usize::MAX)
     }
 
     /// Sends any bytes as the body of a call to `service/Method`, and gives the messages that answer it.
     pub async fn raw(&self, method: &str, body: impl Into<Bytes>) -> Result<Vec<Bytes>> {
-        let request = Request::post(format!("http://localhost/{method}")).header("content-type", "application/grpc");
-        let (head, body) = self.clone().call(request.body(Body::new(Full::new(body.into())))?).await?.into_parts();
+        let request = Request::post(format!("http://localhost/{method}"))
+            .header("content-type", "application/grpc");
+        let (head, body) = self
+            .clone()
+            .call(request.body(Body::new(Full::new(body.into())))?)
+            .await?
+            .into_parts();
         let body = body.collect().await?;
         let status = body.trailers().unwrap_or(&head.headers).get("grpc-status");
-        ensure!(status.is_some_and(|status| status == "0"), "gRPC status {status:?}");
+        ensure!(
+            status.is_some_and(|status| status == "0"),
+            "gRPC status {status:?}"
+        );
         let (mut rest, mut messages) = (body.to_bytes(), Vec::new());
         while !rest.is_empty() {
             let length = u32::from_be_bytes(rest.split_to(5)[1..].try_into()?);

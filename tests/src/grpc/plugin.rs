@@ -18,11 +18,21 @@ use super::{Certificate, Channel};
 
 /// The command that runs the executable in a provider's package, as a client would but without TLS.
 pub fn plugin_command(package: &Path) -> Command {
-    let files = package.read_dir().unwrap().map(|entry| entry.unwrap().path());
-    let executable =
-        files.filter(|path| path.file_name().unwrap().to_string_lossy().starts_with("terraform-provider-"));
+    let files = package
+        .read_dir()
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
+    let executable = files.filter(|path| {
+        path.file_name()
+            .unwrap()
+            .to_string_lossy()
+            .starts_with("terraform-provider-")
+    });
     let mut command = Command::new(executable.min().expect("the package has no executable"));
-    command.env(COOKIE.0, COOKIE.1).env("PLUGIN_PROTOCOL_VERSIONS", "5,6").env_remove("TF_LOG");
+    command
+        .env(COOKIE.0, COOKIE.1)
+        .env("PLUGIN_PROTOCOL_VERSIONS", "5,6")
+        .env_remove("TF_LOG");
     command
 }
 
@@ -37,15 +47,31 @@ pub struct Plugin {
 impl Plugin {
     /// Starts the process and reads its handshake. TLS works with our host alone, as ring cannot verify a Go server.
     pub fn start(command: &mut Command, client: Option<Certificate>) -> Self {
-        command.envs(client.iter().map(|certificate| ("PLUGIN_CLIENT_CERT", certificate.pem())));
-        let mut process = command.stdin(Stdio::null()).stdout(Stdio::piped()).spawn().unwrap();
+        command.envs(
+            client
+                .iter()
+                .map(|certificate| ("PLUGIN_CLIENT_CERT", certificate.pem())),
+        );
+        let mut process = command
+            .stdin(Stdio::null())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
         let mut line = String::new();
-        BufReader::new(process.stdout.as_mut().unwrap()).read_line(&mut line).unwrap();
+        BufReader::new(process.stdout.as_mut().unwrap())
+            .read_line(&mut line)
+            .unwrap();
         match line.trim_end().split('|').collect::<Vec<_>>()[..] {
-            ["1", "6", "unix", socket, "grpc", server] => {
-                Self { process, socket: socket.into(), client, server: STANDARD_NO_PAD.decode(server).unwrap() }
-            }
-            _ => panic!("not a handshake: {line:?}; the process ended with {:?}", process.wait()),
+            ["1", "6", "unix", socket, "grpc", server] => Self {
+                process,
+                socket: socket.into(),
+                client,
+                server: STANDARD_NO_PAD.decode(server).unwrap(),
+            },
+            _ => panic!(
+                "not a handshake: {line:?}; the process ended with {:?}",
+                process.wait()
+            ),
         }
     }
 
@@ -63,15 +89,24 @@ impl Plugin {
         let mut roots = RootCertStore::empty();
         roots.add(self.server.clone().into())?;
         #[expect(deprecated, reason = "ring is what the host uses")]
-        let builder = ClientConfig::builder_with_provider(rustls::crypto::ring::default_provider().into());
-        let builder = builder.with_safe_default_protocol_versions()?.with_root_certificates(roots);
+        let builder =
+            ClientConfig::builder_with_provider(rustls::crypto::ring::default_provider().into());
+        let builder = builder
+            .with_safe_default_protocol_versions()?
+            .with_root_certificates(roots);
         let mut config = match client {
-            Some(client) => builder.with_client_cert_resolver(Arc::new(SingleCertAndKey::from(client.certified()))),
+            Some(client) => builder
+                .with_client_cert_resolver(Arc::new(SingleCertAndKey::from(client.certified()))),
             None => builder.with_no_client_auth(),
         };
         config.alpn_protocols = vec![b"h2".into()];
         let stream = UnixStream::connect(&self.socket).await?;
-        Channel::over(TlsConnector::from(Arc::new(config)).connect("localhost".try_into()?, stream).await?).await
+        Channel::over(
+            TlsConnector::from(Arc::new(config))
+                .connect("localhost".try_into()?, stream)
+                .await?,
+        )
+        .await
     }
 
     pub fn pid(&self) -> Pid {
@@ -102,7 +137,9 @@ impl Drop for Plugin {
             _ = self.process.wait();
             _ = std::fs::remove_file(&self.socket);
             // Our host keeps its socket in a directory of its own.
-            let directory = Path::new(&self.socket).parent().filter(|_| self.socket.ends_with("/plugin"));
+            let directory = Path::new(&self.socket)
+                .parent()
+                .filter(|_| self.socket.ends_with("/plugin"));
             _ = directory.map(std::fs::remove_dir);
         }
     }

@@ -47,7 +47,11 @@ trait Run {
     #[track_caller]
     fn fails_with(&mut self, text: &str) -> Said {
         let said = self.said();
-        assert!(said.code == Some(1) && said.stderr.contains(text), "expected {text:?} in\n{}", said.stderr);
+        assert!(
+            said.code == Some(1) && said.stderr.contains(text),
+            "expected {text:?} in\n{}",
+            said.stderr
+        );
         said
     }
 }
@@ -55,15 +59,25 @@ trait Run {
 impl Run for Command {
     fn said(&mut self) -> Said {
         let output = self.output().unwrap();
-        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        Said { code: output.status.code(), stdout, stderr }
+        let [stdout, stderr] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Said {
+            code: output.status.code(),
+            stdout,
+            stderr,
+        }
     }
 }
 
 fn tfwasm_in(folder: &Path, arguments: &[&str]) -> Command {
     let mut command = Command::new(tfwasm());
-    command.args(arguments).current_dir(folder).stdin(Stdio::null());
-    command.env_remove("CLICOLOR_FORCE").env_remove("TF_REATTACH_PROVIDERS");
+    command
+        .args(arguments)
+        .current_dir(folder)
+        .stdin(Stdio::null());
+    command
+        .env_remove("CLICOLOR_FORCE")
+        .env_remove("TF_REATTACH_PROVIDERS");
     command
 }
 
@@ -72,9 +86,21 @@ fn component(folder: &str) -> Vec<u8> {
     static BUILT: Mutex<BTreeMap<String, Vec<u8>>> = Mutex::new(BTreeMap::new());
     let build = || {
         let report = tfwasm_in(root(), &["inspect", folder]).succeeds().stdout;
-        fs::read(report.lines().find_map(|line| line.strip_prefix("  file")).unwrap().trim()).unwrap()
+        fs::read(
+            report
+                .lines()
+                .find_map(|line| line.strip_prefix("  file"))
+                .unwrap()
+                .trim(),
+        )
+        .unwrap()
     };
-    BUILT.lock().unwrap_or_else(|poisoned| poisoned.into_inner()).entry(folder.into()).or_insert_with(build).clone()
+    BUILT
+        .lock()
+        .unwrap_or_else(|poisoned| poisoned.into_inner())
+        .entry(folder.into())
+        .or_insert_with(build)
+        .clone()
 }
 
 fn sha256(bytes: &[u8]) -> String {
@@ -94,7 +120,10 @@ impl Folder {
         let folder = Self::empty();
         folder.manifest(name, entries);
         for source in crates {
-            folder.write(&format!("{}.wasm", source.rsplit('/').next().unwrap()), component(source));
+            folder.write(
+                &format!("{}.wasm", source.rsplit('/').next().unwrap()),
+                component(source),
+            );
         }
         folder
     }
@@ -102,8 +131,16 @@ impl Folder {
     /// A provider of one prebuilt guest, which may call its `endpoint` if it has one.
     fn of(source: &str) -> Self {
         let name = source.rsplit('/').next().unwrap();
-        let allow = if source == CATALOG { "allow = { http = [\"${provider.endpoint}\"] }" } else { "" };
-        Self::new(name, &[source], &format!("[[guest]]\nsource = \"{name}.wasm\"\n{allow}"))
+        let allow = if source == CATALOG {
+            "allow = { http = [\"${provider.endpoint}\"] }"
+        } else {
+            ""
+        };
+        Self::new(
+            name,
+            &[source],
+            &format!("[[guest]]\nsource = \"{name}.wasm\"\n{allow}"),
+        )
     }
 
     fn manifest(&self, name: &str, entries: &str) {
@@ -137,21 +174,41 @@ impl Folder {
 
 /// The files below a folder, by their paths in it.
 fn files(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
-    let paths = walkdir::WalkDir::new(folder).into_iter().map(|entry| entry.unwrap().into_path());
-    let read = |path: PathBuf| (path.strip_prefix(folder).unwrap().into(), fs::read(&path).unwrap());
+    let paths = walkdir::WalkDir::new(folder)
+        .into_iter()
+        .map(|entry| entry.unwrap().into_path());
+    let read = |path: PathBuf| {
+        (
+            path.strip_prefix(folder).unwrap().into(),
+            fs::read(&path).unwrap(),
+        )
+    };
     paths.filter(|path| path.is_file()).map(read).collect()
 }
 
 /// Declares providers of `example.com/demo` that no mirror has.
 fn require(tf: &Test, names: &[&str]) {
-    let sources: BTreeMap<_, _> =
-        names.iter().map(|name| (name, json!({ "source": format!("example.com/demo/{name}") }))).collect();
-    tf.write("providers.tf.json", json!({ "terraform": { "required_providers": sources } }).to_string());
+    let sources: BTreeMap<_, _> = names
+        .iter()
+        .map(|name| {
+            (
+                name,
+                json!({ "source": format!("example.com/demo/{name}") }),
+            )
+        })
+        .collect();
+    tf.write(
+        "providers.tf.json",
+        json!({ "terraform": { "required_providers": sources } }).to_string(),
+    );
 }
 
 /// `outer`, given the program, arguments, folder and environment of `inner`.
 fn wrapping(mut outer: Command, inner: &Command) -> Command {
-    outer.arg(inner.get_program()).args(inner.get_args()).current_dir(inner.get_current_dir().unwrap());
+    outer
+        .arg(inner.get_program())
+        .args(inner.get_args())
+        .current_dir(inner.get_current_dir().unwrap());
     for (name, value) in inner.get_envs() {
         match value {
             Some(value) => outer.env(name, value),
@@ -194,28 +251,51 @@ struct Server {
 impl Server {
     fn start(command: &mut Command) -> Self {
         let sockets = TempDir::new().unwrap();
-        let command = command.env("TMPDIR", sockets.path()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let command = command
+            .env("TMPDIR", sockets.path())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
         let mut process = Guarded(command.spawn().unwrap());
         let mut progress = BufReader::new(process.0.stderr.take().unwrap()).lines();
-        let Some(line) = BufReader::new(process.0.stdout.take().unwrap()).lines().next() else {
-            panic!("serve ended: {:#?}", Vec::from_iter(progress.by_ref().flatten()))
+        let Some(line) = BufReader::new(process.0.stdout.take().unwrap())
+            .lines()
+            .next()
+        else {
+            panic!(
+                "serve ended: {:#?}",
+                Vec::from_iter(progress.by_ref().flatten())
+            )
         };
-        let variable = line.unwrap().strip_prefix("TF_REATTACH_PROVIDERS=").unwrap().trim_matches('\'').into();
-        Self { process, variable, progress, _sockets: sockets }
+        let variable = line
+            .unwrap()
+            .strip_prefix("TF_REATTACH_PROVIDERS=")
+            .unwrap()
+            .trim_matches('\'')
+            .into();
+        Self {
+            process,
+            variable,
+            progress,
+            _sockets: sockets,
+        }
     }
 
     /// All that it prints up to a line that has this text.
     fn wait_for(&mut self, text: &str) -> String {
         let mut printed = String::new();
         while !printed.contains(text) {
-            let Some(line) = self.progress.next() else { panic!("serve ended without {text:?}:\n{printed}") };
+            let Some(line) = self.progress.next() else {
+                panic!("serve ended without {text:?}:\n{printed}")
+            };
             printed += &(line.unwrap() + "\n");
         }
         printed
     }
 
     fn test(&self, client: tfwasm_tests::Client, names: &[&str]) -> Test {
-        let tf = client.test_without_provider().env("TF_REATTACH_PROVIDERS", &self.variable);
+        let tf = client
+            .test_without_provider()
+            .env("TF_REATTACH_PROVIDERS", &self.variable);
         require(&tf, names);
         tf
     }

@@ -14,13 +14,24 @@ impl Project {
     fn new(arguments: &[&str], name: &str) -> Self {
         static TURN: Mutex<()> = Mutex::new(());
         let _turn = TURN.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
-        let (fresh, folder) =
-            (Folder::empty(), Path::new(env!("CARGO_TARGET_TMPDIR")).join("mes créations").join(name));
+        let (fresh, folder) = (
+            Folder::empty(),
+            Path::new(env!("CARGO_TARGET_TMPDIR"))
+                .join("mes créations")
+                .join(name),
+        );
         fresh.tfwasm(&["new", name]).args(arguments).succeeds();
         let mut wanted = files(&fresh.path(name));
-        assert!(!wanted.values().any(|text| String::from_utf8_lossy(text).contains(&*root().to_string_lossy())));
+        assert!(
+            !wanted
+                .values()
+                .any(|text| String::from_utf8_lossy(text).contains(&*root().to_string_lossy()))
+        );
         // The versions that we test with, instead of today's latest.
-        wanted.insert("Cargo.lock".into(), fs::read(root().join("Cargo.lock")).unwrap());
+        wanted.insert(
+            "Cargo.lock".into(),
+            fs::read(root().join("Cargo.lock")).unwrap(),
+        );
 
         fs::create_dir_all(&folder).unwrap();
         for (path, old) in files(&folder) {
@@ -30,32 +41,50 @@ impl Project {
             }
         }
         let project = Self { folder, _turn };
-        wanted.iter().for_each(|(path, bytes)| project.write(path, bytes));
+        wanted
+            .iter()
+            .for_each(|(path, bytes)| project.write(path, bytes));
         project
     }
 
     fn write(&self, path: impl AsRef<Path>, contents: impl AsRef<[u8]>) {
         let path = self.folder.join(path);
-        fs::create_dir_all(path.parent().unwrap()).and(fs::write(path, contents)).unwrap();
+        fs::create_dir_all(path.parent().unwrap())
+            .and(fs::write(path, contents))
+            .unwrap();
     }
 
     fn command(&self, program: impl AsRef<OsStr>, arguments: &[&str]) -> Command {
         let mut command = Command::new(program);
-        command.args(arguments).current_dir(&self.folder).stdin(Stdio::null());
-        command.env("CARGO_TARGET_DIR", self.folder.with_file_name("target")).env("CARGO_PROFILE_DEV_DEBUG", "false");
-        command.env("TFWASM", tfwasm()).env("TFWASM_CLIENT", Client::Terraform.path());
-        command.env("CHECKPOINT_DISABLE", "1").env("TF_CLI_CONFIG_FILE", "/dev/null");
+        command
+            .args(arguments)
+            .current_dir(&self.folder)
+            .stdin(Stdio::null());
+        command
+            .env("CARGO_TARGET_DIR", self.folder.with_file_name("target"))
+            .env("CARGO_PROFILE_DEV_DEBUG", "false");
+        command
+            .env("TFWASM", tfwasm())
+            .env("TFWASM_CLIENT", Client::Terraform.path());
+        command
+            .env("CHECKPOINT_DISABLE", "1")
+            .env("TF_CLI_CONFIG_FILE", "/dev/null");
         command
     }
 
     fn passes_its_test(&self) {
         let said = self.command("cargo", &["test"]).succeeds();
-        assert!(said.stdout.contains("1 passed") && !said.stderr.contains("warning: `"), "{said:?}");
+        assert!(
+            said.stdout.contains("1 passed") && !said.stderr.contains("warning: `"),
+            "{said:?}"
+        );
     }
 
     fn apply(&self, client: Client) -> Command {
         let mut command = self.command(tfwasm(), &["run", "--"]);
-        command.arg(client.path()).args(["-chdir=examples", "apply", "-auto-approve", "-no-color"]);
+        command
+            .arg(client.path())
+            .args(["-chdir=examples", "apply", "-auto-approve", "-no-color"]);
         command
     }
 }
@@ -64,7 +93,13 @@ impl Project {
 fn a_new_provider_passes_its_test_and_applies_untouched() {
     let project = Project::new(&[], "my-notes");
     project.passes_its_test();
-    assert!(project.apply(Client::OpenTofu).succeeds().stdout.contains("message = \"Hello, world!\""));
+    assert!(
+        project
+            .apply(Client::OpenTofu)
+            .succeeds()
+            .stdout
+            .contains("message = \"Hello, world!\"")
+    );
     project.command(tfwasm(), &["docs"]).succeeds();
     let page = fs::read_to_string(project.folder.join("docs/resources/greeting.md")).unwrap();
     assert!(page.contains("## Example Usage"), "{page}");
@@ -74,27 +109,53 @@ fn a_new_provider_passes_its_test_and_applies_untouched() {
 fn a_new_modifier_passes_its_test_and_applies_untouched() {
     let project = Project::new(&["--modifier"], "ceiling");
     project.passes_its_test();
-    assert!(project.apply(Client::Terraform).succeeds().stdout.contains("1 added"));
+    assert!(
+        project
+            .apply(Client::Terraform)
+            .succeeds()
+            .stdout
+            .contains("1 added")
+    );
 }
 
 #[test]
 fn the_tutorial_does_what_it_says() {
     let project = Project::new(&[], "notes");
-    let (tutorial, mut written) = (fs::read_to_string(root().join("docs/tutorial.md")).unwrap(), BTreeMap::new());
+    let (tutorial, mut written) = (
+        fs::read_to_string(root().join("docs/tutorial.md")).unwrap(),
+        BTreeMap::new(),
+    );
     for block in tutorial.split("```").skip(1).step_by(2) {
         let (heading, code) = block.split_once('\n').unwrap();
         if let Some((_, file)) = heading.split_once(" file=") {
-            written.entry(file).or_insert_with(String::new).push_str(code);
+            written
+                .entry(file)
+                .or_insert_with(String::new)
+                .push_str(code);
         }
     }
     assert_eq!(written.len(), 5);
-    written.iter().for_each(|(file, code)| project.write(file, code));
+    written
+        .iter()
+        .for_each(|(file, code)| project.write(file, code));
     project.passes_its_test();
 
-    let mut server = Guarded(project.command("python3", &["server.py", "0"]).stdout(Stdio::piped()).spawn().unwrap());
-    let port = BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+    let mut server = Guarded(
+        project
+            .command("python3", &["server.py", "0"])
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap(),
+    );
+    let port = BufReader::new(server.0.stdout.take().unwrap())
+        .lines()
+        .next()
+        .unwrap()
+        .unwrap();
     let mut apply = project.apply(Client::Terraform);
-    apply.env("NOTES_TOKEN", "letmein").env("TF_VAR_endpoint", format!("http://127.0.0.1:{port}"));
+    apply
+        .env("NOTES_TOKEN", "letmein")
+        .env("TF_VAR_endpoint", format!("http://127.0.0.1:{port}"));
     assert!(apply.succeeds().stdout.contains("stored_color = \"green\""));
     assert!(apply.succeeds().stdout.contains("No changes."));
 }
@@ -106,13 +167,21 @@ fn watching_rebuilds_an_edited_crate_and_keeps_the_last_good_build() {
     let mut server = Server::start(&mut project.command(tfwasm(), &["serve", "--watch"]));
     let tf = server.test(Client::Terraform, &["my-notes"]);
     let greets_with = |word: &str| {
-        tf.plan(r#"resource "my-notes_greeting" "a" { name = "Ada" }"#).has("my-notes_greeting.a.salutation", word);
+        tf.plan(r#"resource "my-notes_greeting" "a" { name = "Ada" }"#)
+            .has("my-notes_greeting.a.salutation", word);
     };
     greets_with("Hello");
 
     project.write("src/extra.rs", "not Rust");
-    project.write("src/lib.rs", source.replace("\"Hello\"", "\"Ahoy\"") + "mod extra;\n");
-    assert!(server.wait_for("still serving the last good build").contains("src/extra.rs"));
+    project.write(
+        "src/lib.rs",
+        source.replace("\"Hello\"", "\"Ahoy\"") + "mod extra;\n",
+    );
+    assert!(
+        server
+            .wait_for("still serving the last good build")
+            .contains("src/extra.rs")
+    );
     greets_with("Hello");
 
     project.write("src/extra.rs", "");
@@ -124,16 +193,32 @@ fn watching_rebuilds_an_edited_crate_and_keeps_the_last_good_build() {
 fn a_mistake_in_a_schema_names_its_guest_type_and_attribute() {
     let project = Project::new(&[], "my-notes");
     let source = fs::read_to_string(project.folder.join("src/lib.rs")).unwrap();
-    project.write("src/lib.rs", source.replace("length = 1..=64", "conflicts_with = \"nmae\""));
-    let error = project.command(tfwasm(), &["build"]).fails_with("in guest my-notes, ").stderr;
-    assert!(["my-notes_greeting", "name", "nmae", "source = \".\""].iter().all(|text| error.contains(text)), "{error}");
+    project.write(
+        "src/lib.rs",
+        source.replace("length = 1..=64", "conflicts_with = \"nmae\""),
+    );
+    let error = project
+        .command(tfwasm(), &["build"])
+        .fails_with("in guest my-notes, ")
+        .stderr;
+    assert!(
+        ["my-notes_greeting", "name", "nmae", "source = \".\""]
+            .iter()
+            .all(|text| error.contains(text)),
+        "{error}"
+    );
 }
 
 #[test]
 fn nothing_is_started_over_other_files_or_under_a_name_that_clients_refuse() {
     let folder = Folder::empty();
     folder.write("taken/notes.txt", "Mine.");
-    for (name, error) in [("taken", "already exists"), ("a_b", "only ASCII"), ("9lives", "a letter"), ("..", "name")] {
+    for (name, error) in [
+        ("taken", "already exists"),
+        ("a_b", "only ASCII"),
+        ("9lives", "a letter"),
+        ("..", "name"),
+    ] {
         folder.tfwasm(&["new", name]).fails_with(error);
     }
     assert_eq!(files(folder.root()).len(), 1);

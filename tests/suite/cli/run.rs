@@ -41,12 +41,23 @@ sys.exit(40 + len(heard))
 #[test]
 fn the_commands_status_and_output_are_passed_on() {
     let folder = Folder::of(LOAD);
-    let run = |command: &[&str]| folder.tfwasm(&["run", "--quiet", "--"]).args(command).said();
+    let run = |command: &[&str]| {
+        folder
+            .tfwasm(&["run", "--quiet", "--"])
+            .args(command)
+            .said()
+    };
     let said = run(&["sh", "-c", "echo out; echo err >&2; exit 2"]);
-    assert_eq!((said.code, &*said.stdout, &*said.stderr), (Some(2), "out\n", "err\n"));
+    assert_eq!(
+        (said.code, &*said.stdout, &*said.stderr),
+        (Some(2), "out\n", "err\n")
+    );
     assert_eq!(run(&["sh", "-c", "kill -KILL $$"]).code, Some(128 + 9));
     let said = run(&["./absent"]);
-    assert!(said.code == Some(127) && said.stderr.contains("cannot run ./absent"), "{said:?}");
+    assert!(
+        said.code == Some(127) && said.stderr.contains("cannot run ./absent"),
+        "{said:?}"
+    );
 }
 
 #[test]
@@ -56,24 +67,49 @@ fn providers_that_the_caller_attached_stay_attached() {
     let mut run = tfwasm_in(root(), &["run"]);
     run.arg(outer.root()).arg("--");
     let variable = wrapping(run, &show).succeeds().stdout;
-    assert!(variable.contains("demo/load") && variable.contains("demo/catalog"), "{variable}");
+    assert!(
+        variable.contains("demo/load") && variable.contains("demo/catalog"),
+        "{variable}"
+    );
 }
 
 #[test]
 fn the_command_hears_each_interrupt_exactly_once() {
     let folder = Folder::of(LOAD);
     let run = folder.tfwasm(&["run", "--quiet", "--", "python3", "-c", COUNTER]);
-    assert_eq!(wrapping(python(TYPIST), &run).said().code, Some(41), "Ctrl-C on a terminal");
+    assert_eq!(
+        wrapping(python(TYPIST), &run).said().code,
+        Some(41),
+        "Ctrl-C on a terminal"
+    );
 
-    for (signal, to_group) in [(Signal::INT, false), (Signal::INT, true), (Signal::TERM, false), (Signal::TERM, true)] {
-        let mut process = Guarded(wrapping(python(DETACHED), &run).stdout(Stdio::piped()).spawn().unwrap());
-        BufReader::new(process.0.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap();
+    for (signal, to_group) in [
+        (Signal::INT, false),
+        (Signal::INT, true),
+        (Signal::TERM, false),
+        (Signal::TERM, true),
+    ] {
+        let mut process = Guarded(
+            wrapping(python(DETACHED), &run)
+                .stdout(Stdio::piped())
+                .spawn()
+                .unwrap(),
+        );
+        BufReader::new(process.0.stdout.as_mut().unwrap())
+            .lines()
+            .next()
+            .unwrap()
+            .unwrap();
         if to_group {
             kill_process_group(Pid::from_child(&process.0), signal).unwrap();
         } else {
             process.signal(signal);
         }
-        assert_eq!(process.0.wait().unwrap().code(), Some(41), "{signal:?}, to the group: {to_group}");
+        assert_eq!(
+            process.0.wait().unwrap().code(),
+            Some(41),
+            "{signal:?}, to the group: {to_group}"
+        );
     }
 }
 
@@ -85,20 +121,40 @@ fn an_interrupted_apply_still_records_what_it_created() {
         wait.wait();
         Response::json(200, json!({ "id": "kept", "text": "a" }))
     });
-    let (folder, tf) = (Folder::of(CATALOG), Client::Terraform.test_without_provider());
+    let (folder, tf) = (
+        Folder::of(CATALOG),
+        Client::Terraform.test_without_provider(),
+    );
     require(&tf, &["catalog"]);
-    tf.config(format!("provider \"catalog\" {{ endpoint = {:?} }}\n{}", api.url, serve::NOTE));
+    tf.config(format!(
+        "provider \"catalog\" {{ endpoint = {:?} }}\n{}",
+        api.url,
+        serve::NOTE
+    ));
     let mut run = tfwasm_in(root(), &["run"]);
     run.arg(folder.root()).arg("--");
-    let mut run = wrapping(python(DETACHED), &wrapping(run, &tf.command(&["apply", "-auto-approve", "-no-color"])));
-    let mut process = Guarded(run.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap());
+    let mut run = wrapping(
+        python(DETACHED),
+        &wrapping(run, &tf.command(&["apply", "-auto-approve", "-no-color"])),
+    );
+    let mut process = Guarded(
+        run.stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap(),
+    );
 
     api.wait_until(|requests| !requests.is_empty());
     kill_process_group(Pid::from_child(&process.0), Signal::INT).unwrap();
-    let mut lines = BufReader::new(process.0.stdout.take().unwrap()).lines().map(Result::unwrap);
+    let mut lines = BufReader::new(process.0.stdout.take().unwrap())
+        .lines()
+        .map(Result::unwrap);
     assert!(lines.any(|line| line.contains("Stopping operation")));
     interrupted.wait();
     lines.for_each(drop);
     process.0.wait().unwrap();
-    assert_eq!(tf.state()["resources"][0]["instances"][0]["attributes"]["id"], "kept");
+    assert_eq!(
+        tf.state()["resources"][0]["instances"][0]["attributes"]["id"],
+        "kept"
+    );
 }

@@ -14,10 +14,21 @@ pub const NOTE: &str = r#"resource "catalog_note" "a" { text = "a" }"#;
 pub fn notes_api() -> Mock {
     let notes = Mutex::new(BTreeMap::<String, Value>::new());
     Mock::start(move |request| {
-        let (mut notes, id) = (notes.lock().unwrap(), request.path.trim_start_matches("/notes/"));
-        let text = request.json()["text"].as_str().unwrap_or_default().to_owned();
+        let (mut notes, id) = (
+            notes.lock().unwrap(),
+            request.path.trim_start_matches("/notes/"),
+        );
+        let text = request.json()["text"]
+            .as_str()
+            .unwrap_or_default()
+            .to_owned();
         let note = match request.method.as_str() {
-            "POST" => Some(notes.entry(text.clone()).or_insert(json!({ "id": text, "text": text })).clone()),
+            "POST" => Some(
+                notes
+                    .entry(text.clone())
+                    .or_insert(json!({ "id": text, "text": text }))
+                    .clone(),
+            ),
             "GET" => notes.get(id).cloned(),
             _ => notes.remove(id),
         };
@@ -55,10 +66,22 @@ impl Aliases {
     fn stayed_apart(&self) {
         for (alias, api) in &self.0 {
             let requests = api.take_requests();
-            assert_eq!(requests.iter().filter(|request| request.method == "POST").count(), 5);
+            assert_eq!(
+                requests
+                    .iter()
+                    .filter(|request| request.method == "POST")
+                    .count(),
+                5
+            );
             for request in requests {
-                assert_eq!(request.header("authorization").unwrap(), format!("Bearer token-of-{alias}"));
-                assert!(request.path.contains(alias) || request.body.contains(alias), "{alias} got {request:?}");
+                assert_eq!(
+                    request.header("authorization").unwrap(),
+                    format!("Bearer token-of-{alias}")
+                );
+                assert!(
+                    request.path.contains(alias) || request.body.contains(alias),
+                    "{alias} got {request:?}"
+                );
             }
         }
     }
@@ -77,13 +100,30 @@ fn one_process_applies_three_providers_and_two_aliases() {
         let mut run = tfwasm_in(root(), &["run"]);
         run.args(folders.iter().map(Folder::root)).arg("--");
         let said = wrapping(run, &tf.command(&["apply", "-auto-approve", "-no-color"])).succeeds();
-        assert!(said.stdout.contains("12 added") && said.stdout.contains("-west4]"), "{}", said.stdout);
+        assert!(
+            said.stdout.contains("12 added") && said.stdout.contains("-west4]"),
+            "{}",
+            said.stdout
+        );
         aliases.stayed_apart();
     }
     let mut run = tfwasm_in(root(), &["run"]);
-    run.args(folders.iter().map(Folder::root)).args(["--", "sh", "-c", "echo \"[$PPID, $TF_REATTACH_PROVIDERS]\""]);
-    let (host, providers): (u32, BTreeMap<String, Value>) = serde_json::from_str(&run.succeeds().stdout).unwrap();
-    assert_eq!(providers.values().filter(|provider| provider["Pid"] == host).count(), 3, "{providers:?}");
+    run.args(folders.iter().map(Folder::root)).args([
+        "--",
+        "sh",
+        "-c",
+        "echo \"[$PPID, $TF_REATTACH_PROVIDERS]\"",
+    ]);
+    let (host, providers): (u32, BTreeMap<String, Value>) =
+        serde_json::from_str(&run.succeeds().stdout).unwrap();
+    assert_eq!(
+        providers
+            .values()
+            .filter(|provider| provider["Pid"] == host)
+            .count(),
+        3,
+        "{providers:?}"
+    );
 }
 
 #[test]
@@ -92,7 +132,8 @@ fn aliases_stay_apart_while_one_host_serves_command_after_command() {
     let server = Server::start(&mut folder.tfwasm(&["serve"]));
     for client in Client::BOTH.into_iter().cycle().take(10) {
         let tf = server.test(client, &["catalog"]);
-        tf.apply(aliases.config()).has("catalog_note.west[2].id", "west2");
+        tf.apply(aliases.config())
+            .has("catalog_note.west[2].id", "west2");
         tf.destroy().deletes("catalog_note.east[4]");
         aliases.stayed_apart();
     }
@@ -106,9 +147,16 @@ fn the_socket_is_private_and_goes_with_the_server() {
         careless.args(["-c", "umask 0; exec \"$@\"", "sh"]);
         let mut server = Server::start(&mut wrapping(careless, &folder.tfwasm(&["serve"])));
         let providers: Value = serde_json::from_str(&server.variable).unwrap();
-        let socket = Path::new(providers["example.com/demo/load"]["Addr"]["String"].as_str().unwrap());
+        let socket = Path::new(
+            providers["example.com/demo/load"]["Addr"]["String"]
+                .as_str()
+                .unwrap(),
+        );
         let around = fs::metadata(socket.parent().unwrap()).unwrap();
-        assert_eq!((around.mode() & 0o777, around.uid()), (0o700, rustix::process::geteuid().as_raw()));
+        assert_eq!(
+            (around.mode() & 0o777, around.uid()),
+            (0o700, rustix::process::geteuid().as_raw())
+        );
 
         server.process.signal(signal);
         assert!(server.process.0.wait().unwrap().success());
@@ -118,7 +166,9 @@ fn the_socket_is_private_and_goes_with_the_server() {
 
 #[test]
 fn two_providers_cannot_share_an_address() {
-    Folder::of(LOAD).tfwasm(&["run", ".", ".", "--", "true"]).fails_with("two providers have the address");
+    Folder::of(LOAD)
+        .tfwasm(&["run", ".", ".", "--", "true"])
+        .fails_with("two providers have the address");
 }
 
 #[test]
@@ -129,9 +179,15 @@ fn watching_swaps_a_prebuilt_guest_and_keeps_the_last_good_one() {
     let pet = "resource \"random_pet\" \"a\" { provider = load }";
 
     folder.write("load.wasm", "broken");
-    assert!(server.wait_for("still serving the last good build").contains("not a WebAssembly component"));
-    tf.plan(r#"resource "load_set" "a" { name = "a" }"#).creates("load_set.a");
-    tf.try_plan(pet).fails_with("does not support resource type");
+    assert!(
+        server
+            .wait_for("still serving the last good build")
+            .contains("not a WebAssembly component")
+    );
+    tf.plan(r#"resource "load_set" "a" { name = "a" }"#)
+        .creates("load_set.a");
+    tf.try_plan(pet)
+        .fails_with("does not support resource type");
 
     folder.write("load.wasm", component(RANDOM));
     server.wait_for("Swapped");

@@ -5,7 +5,8 @@ use tfwasm_tests::{Client, example};
 
 use super::server::Server;
 
-const LEASE: &str = "ephemeral \"etcd_lease\" \"a\" {\n ttl = 3\n key = \"/deploying\"\n value = \"ann\"\n}\n";
+const LEASE: &str =
+    "ephemeral \"etcd_lease\" \"a\" {\n ttl = 3\n key = \"/deploying\"\n value = \"ann\"\n}\n";
 
 #[test]
 fn a_lease_is_renewed_while_it_is_used_and_revoked_afterwards() {
@@ -22,7 +23,10 @@ fn a_lease_is_renewed_while_it_is_used_and_revoked_afterwards() {
                }}"#
         ));
         let during = tf.read("during").unwrap();
-        assert!(during.contains("TTL(3s)") && during.contains("keys([/deploying])"), "{during}");
+        assert!(
+            during.contains("TTL(3s)") && during.contains("keys([/deploying])"),
+            "{during}"
+        );
         assert!(etcd.calls("LeaseKeepAlive") > 0);
         assert_eq!(etcd.calls("LeaseRevoke"), etcd.calls("LeaseGrant"));
         assert_eq!(etcd.ctl("get /deploying"), "");
@@ -34,19 +38,34 @@ fn a_lease_is_renewed_while_it_is_used_and_revoked_afterwards() {
 fn a_lease_whose_key_is_held_is_given_back() {
     let etcd = Server::start();
     etcd.ctl("put /deploying bob");
-    etcd.test(Client::Terraform).try_plan(LEASE).fails_at("key = ", "Another run");
-    assert_eq!([etcd.ctl("lease list"), etcd.ctl("get /deploying")], ["found 0 leases", "/deploying\nbob"]);
+    etcd.test(Client::Terraform)
+        .try_plan(LEASE)
+        .fails_at("key = ", "Another run");
+    assert_eq!(
+        [etcd.ctl("lease list"), etcd.ctl("get /deploying")],
+        ["found 0 leases", "/deploying\nbob"]
+    );
 }
 
 #[test]
 fn an_action_compacts_when_invoked_or_triggered() {
     let etcd = Server::start().with_authentication();
     (2..=5).for_each(|revision| _ = etcd.ctl(&format!("put /a {revision}")));
-    let is_kept = |revision: u32| etcd.try_ctl(&format!("get /a --rev {revision}")).status.success();
+    let is_kept = |revision: u32| {
+        etcd.try_ctl(&format!("get /a --rev {revision}"))
+            .status
+            .success()
+    };
     let tf = etcd.test(Client::Terraform);
     let action = "action \"etcd_compact\" \"a\" {\n config { keep = 1 }\n}\n";
-    let invoke = || tf.config(action).run(&["apply", "-auto-approve", "-invoke=action.etcd_compact.a"]).succeeds();
-    invoke().prints("before revision 4").prints("The history is discarded");
+    let invoke = || {
+        tf.config(action)
+            .run(&["apply", "-auto-approve", "-invoke=action.etcd_compact.a"])
+            .succeeds()
+    };
+    invoke()
+        .prints("before revision 4")
+        .prints("The history is discarded");
     assert_eq!([3, 4].map(is_kept), [false, true]);
     invoke().prints("already discarded");
 
@@ -70,10 +89,13 @@ fn an_action_compacts_when_invoked_or_triggered() {
 fn a_function_names_the_argument_that_it_cannot_use() {
     for client in Client::BOTH {
         let tf = client.test(example("etcd"));
-        let output =
-            |prefix: &str| format!("output \"a\" {{ value = provider::etcd::prefix_range_end(\"{prefix}\") }}");
+        let output = |prefix: &str| {
+            format!("output \"a\" {{ value = provider::etcd::prefix_range_end(\"{prefix}\") }}")
+        };
         tf.plan(output("/app/")).has("output.a", "/app0");
-        tf.try_plan(output("ÿ")).fails_with("\"prefix\" parameter").fails_with("cannot be written as a string");
+        tf.try_plan(output("ÿ"))
+            .fails_with("\"prefix\" parameter")
+            .fails_with("cannot be written as a string");
     }
 }
 
@@ -81,7 +103,9 @@ fn a_function_names_the_argument_that_it_cannot_use() {
 fn an_endpoint_that_only_apply_will_tell_never_falls_back_on_the_default() {
     for client in Client::BOTH {
         let (etcd, default) = (Server::start(), Mock::start(|_| Response::new(400, "")));
-        let tf = client.test(example("etcd")).env("ETCD_ENDPOINT", &default.url);
+        let tf = client
+            .test(example("etcd"))
+            .env("ETCD_ENDPOINT", &default.url);
         let config = |generation: u32, more: &str| {
             format!(
                 r#"resource "terraform_data" "cluster" {{
@@ -97,11 +121,15 @@ fn an_endpoint_that_only_apply_will_tell_never_falls_back_on_the_default() {
                 etcd.url
             )
         };
-        tf.try_plan(config(1, r#"data "etcd_key" "b" { key = "/b" }"#)).fails_with("not known yet");
-        tf.try_plan(config(1, "import {\n to = etcd_key.a\n id = \"/a\"\n}")).fails_with("not known yet");
+        tf.try_plan(config(1, r#"data "etcd_key" "b" { key = "/b" }"#))
+            .fails_with("not known yet");
+        tf.try_plan(config(1, "import {\n to = etcd_key.a\n id = \"/a\"\n}"))
+            .fails_with("not known yet");
         tf.try_plan(config(1, LEASE)).fails_with("not known yet");
         tf.apply(config(1, "")).creates("etcd_key.a");
-        tf.apply(config(2, "")).warns("not refreshed").updates("etcd_key.a");
+        tf.apply(config(2, ""))
+            .warns("not refreshed")
+            .updates("etcd_key.a");
         assert_eq!(etcd.ctl("get /a --print-value-only"), "2");
         assert_eq!(default.requests().len(), 0);
     }

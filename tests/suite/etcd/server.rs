@@ -5,7 +5,9 @@ use std::process::{Child, Command, Output, Stdio};
 use std::time::Duration;
 use std::{fs, thread};
 
-use rcgen::{BasicConstraints, CertificateParams, CertifiedIssuer, DistinguishedName, DnType, IsCa, KeyPair};
+use rcgen::{
+    BasicConstraints, CertificateParams, CertifiedIssuer, DistinguishedName, DnType, IsCa, KeyPair,
+};
 use tempfile::TempDir;
 use tfwasm_tests::{Client, Test, etcd, example};
 
@@ -31,24 +33,55 @@ impl Server {
         let tls = flags.contains("--cert-file");
         // Another test may take the port before etcd does.
         for _ in 0..5 {
-            let address = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
+            let address = TcpListener::bind("127.0.0.1:0")
+                .unwrap()
+                .local_addr()
+                .unwrap();
             let url = format!("{}://{address}", if tls { "https" } else { "http" });
             let mut command = Command::new(etcd());
-            command.args(["--listen-client-urls", &url, "--advertise-client-urls", &url]);
+            command.args([
+                "--listen-client-urls",
+                &url,
+                "--advertise-client-urls",
+                &url,
+            ]);
             command.args("--listen-peer-urls http://127.0.0.1:0 --bcrypt-cost 4".split(' '));
-            command.args("--heartbeat-interval 20 --election-timeout 200".split(' ')).args(flags.split_whitespace());
+            command
+                .args("--heartbeat-interval 20 --election-timeout 200".split(' '))
+                .args(flags.split_whitespace());
             let log = fs::File::create(folder.path().join("log")).unwrap();
-            let mut process = command.current_dir(&folder).stdout(Stdio::null()).stderr(log).spawn().unwrap();
-            let serving = || fs::read_to_string(folder.path().join("log")).unwrap().contains("client requests on");
+            let mut process = command
+                .current_dir(&folder)
+                .stdout(Stdio::null())
+                .stderr(log)
+                .spawn()
+                .unwrap();
+            let serving = || {
+                fs::read_to_string(folder.path().join("log"))
+                    .unwrap()
+                    .contains("client requests on")
+            };
             while process.try_wait().unwrap().is_none() {
                 if serving() && TcpStream::connect(address).is_ok() {
-                    let flags = if tls { "--cacert=ca.pem --cert=client.pem --key=client.key" } else { "" };
-                    return Self { url, process, folder, flags: flags.split_whitespace().map(Into::into).collect() };
+                    let flags = if tls {
+                        "--cacert=ca.pem --cert=client.pem --key=client.key"
+                    } else {
+                        ""
+                    };
+                    return Self {
+                        url,
+                        process,
+                        folder,
+                        flags: flags.split_whitespace().map(Into::into).collect(),
+                    };
                 }
                 thread::sleep(Duration::from_millis(20));
             }
         }
-        panic!("etcd did not start: {}", fs::read_to_string(folder.path().join("log")).unwrap());
+        panic!(
+            "etcd did not start: {}",
+            fs::read_to_string(folder.path().join("log")).unwrap()
+        );
     }
 
     pub fn with_authentication(mut self) -> Self {
@@ -62,17 +95,27 @@ impl Server {
     /// A test whose provider finds this server, and root's login, in the environment.
     pub fn test(&self, client: Client) -> Test {
         let test = client.test(example("etcd")).env("ETCD_ENDPOINT", &self.url);
-        test.env("ETCD_USERNAME", "root").env("ETCD_PASSWORD", ROOT_PASSWORD)
+        test.env("ETCD_USERNAME", "root")
+            .env("ETCD_PASSWORD", ROOT_PASSWORD)
     }
 
     /// The same, for use in a shell.
     pub fn ctl_command(&self) -> String {
-        format!("{} --endpoints {} {}", etcd().with_file_name("etcdctl").display(), self.url, self.flags.join(" "))
+        format!(
+            "{} --endpoints {} {}",
+            etcd().with_file_name("etcdctl").display(),
+            self.url,
+            self.flags.join(" ")
+        )
     }
 
     pub fn try_ctl(&self, arguments: &str) -> Output {
         let command = format!("{} {arguments}", self.ctl_command());
-        Command::new("sh").args(["-c", &command]).current_dir(&self.folder).output().unwrap()
+        Command::new("sh")
+            .args(["-c", &command])
+            .current_dir(&self.folder)
+            .output()
+            .unwrap()
     }
 
     #[track_caller]
@@ -91,9 +134,19 @@ impl Server {
         use std::io::Write;
         let mut stream = TcpStream::connect(self.url.trim_start_matches("http://")).unwrap();
         stream.write_all(b"GET /metrics HTTP/1.0\r\n\r\n").unwrap();
-        let (metrics, name) =
-            (std::io::read_to_string(stream).unwrap(), format!("started_total{{grpc_method={method:?}"));
-        metrics.lines().find(|line| line.contains(&name)).unwrap().rsplit(' ').next().unwrap().parse().unwrap()
+        let (metrics, name) = (
+            std::io::read_to_string(stream).unwrap(),
+            format!("started_total{{grpc_method={method:?}"),
+        );
+        metrics
+            .lines()
+            .find(|line| line.contains(&name))
+            .unwrap()
+            .rsplit(' ')
+            .next()
+            .unwrap()
+            .parse()
+            .unwrap()
     }
 }
 
@@ -109,7 +162,9 @@ pub fn certificates(folder: &TempDir) {
     let named = |name: &str| {
         let mut params = CertificateParams::new(["127.0.0.1".to_owned()]).unwrap();
         params.distinguished_name = DistinguishedName::new();
-        params.distinguished_name.push(DnType::OrganizationName, name);
+        params
+            .distinguished_name
+            .push(DnType::OrganizationName, name);
         params
     };
     let write = |file: &str, pem: String| fs::write(folder.path().join(file), pem).unwrap();
@@ -119,7 +174,10 @@ pub fn certificates(folder: &TempDir) {
     write("ca.pem", authority.pem());
     for name in ["server", "client"] {
         let key = KeyPair::generate().unwrap();
-        write(&format!("{name}.pem"), named(name).signed_by(&key, &authority).unwrap().pem());
+        write(
+            &format!("{name}.pem"),
+            named(name).signed_by(&key, &authority).unwrap().pem(),
+        );
         write(&format!("{name}.key"), key.serialize_pem());
     }
 }

@@ -19,10 +19,21 @@ fn parameters_may_be_variadic_null_dynamic_or_unknown() {
     ];
     for client in Client::BOTH {
         let tf = client.test(guest("features"));
-        tf.plan(config.concat()).has("output.skipped", UNKNOWN).has("output.asked", UNKNOWN);
-        let applied = tf.apply(config.concat()).has("output.many", "a-b-c").has("output.none", "");
-        let applied = applied.has("output.null", "fallback").has("output.set", "").has("output.asked", true);
-        applied.has("output.dynamic", json!({"inner": [1.5, "a", {"b": [true]}]}));
+        tf.plan(config.concat())
+            .has("output.skipped", UNKNOWN)
+            .has("output.asked", UNKNOWN);
+        let applied = tf
+            .apply(config.concat())
+            .has("output.many", "a-b-c")
+            .has("output.none", "");
+        let applied = applied
+            .has("output.null", "fallback")
+            .has("output.set", "")
+            .has("output.asked", true);
+        applied.has(
+            "output.dynamic",
+            json!({"inner": [1.5, "a", {"b": [true]}]}),
+        );
     }
 }
 
@@ -36,9 +47,14 @@ fn an_error_names_its_argument() {
     ];
     for client in Client::BOTH {
         let failed = client.test(guest("features")).try_plan(config.concat());
-        let failed = failed.fails_at("divide(1, 0)", r#""divisor" parameter: Cannot divide by zero"#);
+        let failed = failed.fails_at(
+            "divide(1, 0)",
+            r#""divisor" parameter: Cannot divide by zero"#,
+        );
         let failed = failed.fails_at("divide(0.5", r#""dividend" parameter"#);
-        failed.fails_at("join(", r#""parts" parameter"#).fails_at("or_else(", r#""fallback" parameter"#);
+        failed
+            .fails_at("join(", r#""parts" parameter"#)
+            .fails_at("or_else(", r#""fallback" parameter"#);
     }
 }
 
@@ -51,9 +67,13 @@ fn a_function_has_none_of_its_providers_grants() {
         output("env", r#"variable("FEATURES_GRANTED")"#),
     ];
     for client in Client::BOTH {
-        let tf = client.test(guest("features")).env("FEATURES_GRANTED", "CANARY");
+        let tf = client
+            .test(guest("features"))
+            .env("FEATURES_GRANTED", "CANARY");
         let failed = tf.try_plan(config.concat()).never_prints("CANARY");
-        failed.fails_at("fetch(", "function").fails_at("variable(", "FEATURES_GRANTED");
+        failed
+            .fails_at("fetch(", "function")
+            .fails_at("variable(", "FEATURES_GRANTED");
     }
     assert_eq!(api.requests().len(), 0);
 }

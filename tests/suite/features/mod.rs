@@ -17,13 +17,32 @@ pub fn start() -> Plugin {
 }
 
 pub async fn configure(mut rpc: Rpc, config: Value) -> Rpc {
-    let request = wire::ConfigureRequest { config: encode(config), ..Default::default() };
-    assert_eq!(rpc.configure_provider(request).await.unwrap().get_ref().diagnostics, []);
+    let request = wire::ConfigureRequest {
+        config: encode(config),
+        ..Default::default()
+    };
+    assert_eq!(
+        rpc.configure_provider(request)
+            .await
+            .unwrap()
+            .get_ref()
+            .diagnostics,
+        []
+    );
     rpc
 }
 
 /// A field of `/proc/PID/status`, such as `VmRSS`, in KiB.
 pub fn memory(pid: u32, field: &str) -> u64 {
     let status = std::fs::read_to_string(format!("/proc/{pid}/status")).unwrap();
-    status.lines().find_map(|line| line.strip_prefix(field)?.split_whitespace().nth(1)?.parse().ok()).unwrap()
+    status
+        .lines()
+        .find_map(|line| {
+            line.strip_prefix(field)?
+                .split_whitespace()
+                .nth(1)?
+                .parse()
+                .ok()
+        })
+        .unwrap()
 }

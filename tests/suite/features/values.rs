@@ -17,7 +17,10 @@ fn a_plan_can_rely_on_what_an_unknown_promises() {
         output "nullable" { value = local.a.alias != null }"#;
     for client in Client::BOTH {
         let tf = client.test(guest("features"));
-        let plan = tf.plan(config).creates("features_item.counted[0]").has("features_promise.a.url", UNKNOWN);
+        let plan = tf
+            .plan(config)
+            .creates("features_item.counted[0]")
+            .has("features_promise.a.url", UNKNOWN);
         plan.has("output.prefix", true)
             .has("output.range", true)
             .has("output.size", true)
@@ -30,7 +33,9 @@ fn a_plan_can_rely_on_what_an_unknown_promises() {
 fn a_broken_promise_is_explained_and_the_object_kept() {
     let tf = Client::Terraform.test(guest("features"));
     let failed = tf.try_apply(r#"resource "features_promise" "a" { broken = true }"#);
-    failed.fails_with("url").has("features_promise.a.url", "ftp://a");
+    failed
+        .fails_with("url")
+        .has("features_promise.a.url", "ftp://a");
 }
 
 #[test]
@@ -43,7 +48,9 @@ fn clients_without_computed_blocks_get_ordinary_ones() {
                  route { target = "mine" }
                }"#,
         );
-        applied.has("features_network.unset.route", json!([])).has("features_network.set.route[0].target", "mine");
+        applied
+            .has("features_network.unset.route", json!([]))
+            .has("features_network.set.route[0].target", "mine");
     }
 }
 
@@ -64,10 +71,13 @@ fn the_basic_lifecycle_works_under_old_clients() {
     for client in Client::OLD {
         let tf = client.test(guest("features"));
         tf.validate(config("x", "one"));
-        tf.apply(config("x", "one")).has("features_item.a.id", "item-x").has("features_promise.a.port", 8080);
+        tf.apply(config("x", "one"))
+            .has("features_item.a.id", "item-x")
+            .has("features_promise.a.port", 8080);
         tf.apply(config("x", "two")).updates("features_item.a");
         tf.apply(config("y", "two")).replaces("features_item.a");
-        tf.import("features_item.a", "z").has("features_item.a.id", "item-z");
+        tf.import("features_item.a", "z")
+            .has("features_item.a.id", "item-z");
         tf.destroy().lacks("features_item.a");
     }
 }

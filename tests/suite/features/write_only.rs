@@ -21,16 +21,24 @@ fn login(api: &Mock, carelessness: &str) -> String {
 fn everything_stored(tf: &Test) -> String {
     let (state, mut decoded) = (tf.state(), Vec::new());
     if let Some(private) = state["resources"][0]["instances"][0]["private"].as_str() {
-        let entries: tfwasm_tests::Value = serde_json::from_slice(&BASE64_STANDARD.decode(private).unwrap()).unwrap();
+        let entries: tfwasm_tests::Value =
+            serde_json::from_slice(&BASE64_STANDARD.decode(private).unwrap()).unwrap();
         let payloads = entries.as_object().unwrap().values();
-        decoded = payloads.flat_map(|payload| BASE64_STANDARD.decode(payload.as_str().unwrap()).unwrap()).collect();
+        decoded = payloads
+            .flat_map(|payload| BASE64_STANDARD.decode(payload.as_str().unwrap()).unwrap())
+            .collect();
     }
     state.to_string() + &String::from_utf8(decoded).unwrap()
 }
 
 fn unpacked_plan(tf: &Test) -> String {
-    let (mut plan, mut contents) = (zip::ZipArchive::new(File::open(tf.path("saved")).unwrap()).unwrap(), Vec::new());
-    (0..plan.len()).for_each(|index| _ = std::io::copy(&mut plan.by_index(index).unwrap(), &mut contents).unwrap());
+    let (mut plan, mut contents) = (
+        zip::ZipArchive::new(File::open(tf.path("saved")).unwrap()).unwrap(),
+        Vec::new(),
+    );
+    (0..plan.len()).for_each(|index| {
+        _ = std::io::copy(&mut plan.by_index(index).unwrap(), &mut contents).unwrap()
+    });
     String::from_utf8_lossy(&contents).into()
 }
 
@@ -38,16 +46,33 @@ fn unpacked_plan(tf: &Test) -> String {
 fn a_write_only_value_reaches_the_api_and_no_plan_state_private_data_or_log() {
     for client in Client::BOTH {
         let api = Mock::start(|_| Response::json(200, json!({})));
-        let tf = client.test(guest("features")).var("secret", "CANARY\"one").env("TF_LOG", "trace");
-        tf.config(login(&api, "null")).run(&["plan", "-out=saved"]).succeeds().never_prints("CANARY");
+        let tf = client
+            .test(guest("features"))
+            .var("secret", "CANARY\"one")
+            .env("TF_LOG", "trace");
+        tf.config(login(&api, "null"))
+            .run(&["plan", "-out=saved"])
+            .succeeds()
+            .never_prints("CANARY");
         let plan = unpacked_plan(&tf);
         assert!(plan.contains("totp") && !plan.contains("CANARY"));
-        tf.run(&["apply", "saved"]).succeeds().prints("sent {").never_prints("CANARY");
-        assert_eq!(api.requests()[0].json(), json!({"secret": "CANARY\"one", "seeds": ["CANARY\"one-seed"]}));
+        tf.run(&["apply", "saved"])
+            .succeeds()
+            .prints("sent {")
+            .never_prints("CANARY");
+        assert_eq!(
+            api.requests()[0].json(),
+            json!({"secret": "CANARY\"one", "seeds": ["CANARY\"one-seed"]})
+        );
         assert!(!everything_stored(&tf).contains("CANARY"));
 
-        for (carelessness, error) in [(r#""fail""#, "Could not finish"), (r#""remember""#, "write-only")] {
-            tf.try_apply(login(&api, carelessness)).fails_with(error).never_prints("CANARY");
+        for (carelessness, error) in [
+            (r#""fail""#, "Could not finish"),
+            (r#""remember""#, "write-only"),
+        ] {
+            tf.try_apply(login(&api, carelessness))
+                .fails_with(error)
+                .never_prints("CANARY");
             assert!(!everything_stored(&tf).contains("CANARY"), "{carelessness}");
         }
     }
@@ -63,6 +88,9 @@ fn a_client_that_would_store_a_write_only_value_is_refused() {
                  factors   = [{ kind = "totp", seed_wo = "two" }]
                }"#,
         );
-        refused.fails_at("secret_wo", "1.11").fails_with("seed_wo").lacks("features_login.a");
+        refused
+            .fails_at("secret_wo", "1.11")
+            .fails_with("seed_wo")
+            .lacks("features_login.a");
     }
 }

@@ -15,7 +15,9 @@ pub struct Call {
 impl Call {
     /// The errors that answer this body. A gRPC status fails the test.
     pub async fn send(&self, channel: &Channel, body: Vec<u8>) -> String {
-        let replies = channel.raw(&format!("tfplugin6.Provider/{}", self.name), body).await;
+        let replies = channel
+            .raw(&format!("tfplugin6.Provider/{}", self.name), body)
+            .await;
         let replies = replies.unwrap_or_else(|error| panic!("{}: {error}", self.name));
         replies.iter().map(|reply| (self.errors)(reply)).collect()
     }
@@ -27,7 +29,9 @@ impl Call {
 
 macro_rules! call {
     ($name:ident, $request:expr, $response:ty) => {
-        call!($name, $request, $response, |response| errors(&response.diagnostics))
+        call!($name, $request, $response, |response| errors(
+            &response.diagnostics
+        ))
     };
     ($name:ident, $request:expr, $response:ty, |$reply:ident| $errors:expr) => {
         Call {
@@ -117,8 +121,14 @@ pub fn named(name: &str) -> Call {
 
 #[test]
 fn the_table_has_every_call() {
-    let service = include_str!("../../../host/protocol/proto/provider.proto").split(" rpc ").skip(1);
-    let mut declared: Vec<_> = service.map(|call| call.split('(').next().unwrap()).collect();
-    all().iter().for_each(|call| _ = declared.remove(declared.iter().position(|name| *name == call.name).unwrap()));
+    let service = include_str!("../../../host/protocol/proto/provider.proto")
+        .split(" rpc ")
+        .skip(1);
+    let mut declared: Vec<_> = service
+        .map(|call| call.split('(').next().unwrap())
+        .collect();
+    all().iter().for_each(|call| {
+        _ = declared.remove(declared.iter().position(|name| *name == call.name).unwrap())
+    });
     assert_eq!(declared, [""; 0]);
 }

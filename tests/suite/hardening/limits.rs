@@ -13,31 +13,76 @@ use crate::features::{ITEM, start};
 async fn capped(memory_mib: u64) -> (Plugin, Channel) {
     let plugin = start();
     for (resource, cap) in [(Resource::Data, memory_mib << 20), (Resource::Cpu, 30)] {
-        prlimit(Some(plugin.pid()), resource, Rlimit { current: Some(cap), maximum: Some(cap) }).unwrap();
+        prlimit(
+            Some(plugin.pid()),
+            resource,
+            Rlimit {
+                current: Some(cap),
+                maximum: Some(cap),
+            },
+        )
+        .unwrap();
     }
     let channel = plugin.connect().await;
     (plugin, channel)
 }
 
 fn text(text: &str) -> Vec<u8> {
-    [&[0xdb][..], &(text.len() as u32).to_be_bytes(), text.as_bytes()].concat()
+    [
+        &[0xdb][..],
+        &(text.len() as u32).to_be_bytes(),
+        text.as_bytes(),
+    ]
+    .concat()
 }
 
 /// An item with one attribute beside its name, given as MessagePack.
 fn item(attribute: &str, value: &[u8]) -> ConfigRequest {
-    let msgpack = [&[0x82], &text("name")[..], &text("a"), &text(attribute), value].concat().into();
-    let config = Some(DynamicValue { msgpack, ..Default::default() });
-    ConfigRequest { type_name: ITEM.into(), config, ..Default::default() }
+    let msgpack = [
+        &[0x82],
+        &text("name")[..],
+        &text("a"),
+        &text(attribute),
+        value,
+    ]
+    .concat()
+    .into();
+    let config = Some(DynamicValue {
+        msgpack,
+        ..Default::default()
+    });
+    ConfigRequest {
+        type_name: ITEM.into(),
+        config,
+        ..Default::default()
+    }
 }
 
 async fn validate(channel: &Channel, request: ConfigRequest) -> String {
-    calls::named("ValidateResourceConfig").send(channel, frame(&request.encode_to_vec())).await
+    calls::named("ValidateResourceConfig")
+        .send(channel, frame(&request.encode_to_vec()))
+        .await
 }
 
 async fn upgrade(channel: &Channel, attribute: &str, json: String) -> String {
-    let raw = Some(RawState { json: format!(r#"{{"name":"a","{attribute}":{json}}}"#).into(), ..Default::default() });
-    let request = UpgradeRequest { type_name: ITEM.into(), version: 1, raw };
-    errors(&channel.rpc().upgrade_resource_state(request).await.unwrap().get_ref().diagnostics)
+    let raw = Some(RawState {
+        json: format!(r#"{{"name":"a","{attribute}":{json}}}"#).into(),
+        ..Default::default()
+    });
+    let request = UpgradeRequest {
+        type_name: ITEM.into(),
+        version: 1,
+        raw,
+    };
+    errors(
+        &channel
+            .rpc()
+            .upgrade_resource_state(request)
+            .await
+            .unwrap()
+            .get_ref()
+            .diagnostics,
+    )
 }
 
 #[track_caller]
@@ -57,11 +102,26 @@ async fn the_size_of_a_message() {
 async fn the_depth_of_a_value() {
     let (_plugin, channel) = capped(128).await;
     for depth in [limits::DEPTH - 2, limits::DEPTH + 1, 1_000_000] {
-        let ty = format!("{}\"bool\"{}", "[\"list\",".repeat(depth.min(100_000)), "]".repeat(depth.min(100_000)));
+        let ty = format!(
+            "{}\"bool\"{}",
+            "[\"list\",".repeat(depth.min(100_000)),
+            "]".repeat(depth.min(100_000))
+        );
         let packed = [&[0x92, 0xc6], &text(&ty)[1..], &vec![0x91; depth], &[0xc3]].concat();
-        let json = format!(r#"{{"type":{ty},"value":{}true{}}}"#, "[".repeat(depth), "]".repeat(depth));
-        for found in [validate(&channel, item("anything", &packed)).await, upgrade(&channel, "anything", json).await] {
-            if depth < limits::DEPTH { assert_eq!(found, "") } else { states_limit(found, limits::DEPTH) }
+        let json = format!(
+            r#"{{"type":{ty},"value":{}true{}}}"#,
+            "[".repeat(depth),
+            "]".repeat(depth)
+        );
+        for found in [
+            validate(&channel, item("anything", &packed)).await,
+            upgrade(&channel, "anything", json).await,
+        ] {
+            if depth < limits::DEPTH {
+                assert_eq!(found, "")
+            } else {
+                states_limit(found, limits::DEPTH)
+            }
         }
     }
 }
@@ -71,11 +131,20 @@ async fn the_digits_of_a_number() {
     let (_plugin, channel) = capped(128).await;
     let digits = |count| "7".repeat(count);
     let within = [digits(limits::DIGITS), format!("1e{}", limits::DIGITS - 1)];
-    let past = [digits(limits::DIGITS + 1), digits(20_000_000), "1e999999999".into(), format!("1e-{}", digits(40))];
+    let past = [
+        digits(limits::DIGITS + 1),
+        digits(20_000_000),
+        "1e999999999".into(),
+        format!("1e-{}", digits(40)),
+    ];
     for number in within.iter().chain(&past) {
         let packed = validate(&channel, item("amount", &text(number))).await;
         for found in [packed, upgrade(&channel, "amount", number.clone()).await] {
-            if within.contains(number) { assert_eq!(found, "") } else { states_limit(found, limits::DIGITS) }
+            if within.contains(number) {
+                assert_eq!(found, "")
+            } else {
+                states_limit(found, limits::DIGITS)
+            }
         }
     }
 }
@@ -84,20 +153,47 @@ async fn the_digits_of_a_number() {
 async fn the_parts_of_a_value() {
     let (_plugin, channel) = capped(1024).await;
     let list = |claimed: usize, real| {
-        item("members", &[&[0xdd], &(claimed as u32).to_be_bytes()[..], &vec![0xa0; real]].concat())
+        item(
+            "members",
+            &[
+                &[0xdd],
+                &(claimed as u32).to_be_bytes()[..],
+                &vec![0xa0; real],
+            ]
+            .concat(),
+        )
     };
-    states_limit(validate(&channel, list(limits::VALUES + 1, limits::VALUES + 1)).await, limits::VALUES);
+    states_limit(
+        validate(&channel, list(limits::VALUES + 1, limits::VALUES + 1)).await,
+        limits::VALUES,
+    );
     assert_ne!(validate(&channel, list(u32::MAX as usize, 1)).await, "");
-    states_limit(upgrade(&channel, "members", format!("[{}0]", "0,".repeat(limits::VALUES))).await, limits::VALUES);
-    assert_eq!(validate(&channel, list(limits::VALUES - 100, limits::VALUES - 100)).await, "");
+    states_limit(
+        upgrade(
+            &channel,
+            "members",
+            format!("[{}0]", "0,".repeat(limits::VALUES)),
+        )
+        .await,
+        limits::VALUES,
+    );
+    assert_eq!(
+        validate(&channel, list(limits::VALUES - 100, limits::VALUES - 100)).await,
+        ""
+    );
 }
 
 #[tokio::test]
 async fn the_size_of_private_data() {
     let (_plugin, channel) = capped(256).await;
-    for (length, error) in [(limits::PRIVATE_BYTES - 8, None), (limits::PRIVATE_BYTES, Some("16 MiB"))] {
-        let (prior_state, prior_private) =
-            (encode(json!({"name": "a"})), format!(r#"{{"a":"{}"}}"#, "MTEx".repeat(length / 4)));
+    for (length, error) in [
+        (limits::PRIVATE_BYTES - 8, None),
+        (limits::PRIVATE_BYTES, Some("16 MiB")),
+    ] {
+        let (prior_state, prior_private) = (
+            encode(json!({"name": "a"})),
+            format!(r#"{{"a":"{}"}}"#, "MTEx".repeat(length / 4)),
+        );
         let request = PlanRequest {
             type_name: ITEM.into(),
             config: prior_state.clone(),
@@ -105,8 +201,16 @@ async fn the_size_of_private_data() {
             prior_private: prior_private.clone().into(),
             ..Default::default()
         };
-        let response = channel.rpc().plan_resource_change(request).await.unwrap().into_inner();
-        assert!(response.planned_private == prior_private, "the private data was lost");
+        let response = channel
+            .rpc()
+            .plan_resource_change(request)
+            .await
+            .unwrap()
+            .into_inner();
+        assert!(
+            response.planned_private == prior_private,
+            "the private data was lost"
+        );
         match error {
             Some(error) => states_limit(errors(&response.diagnostics), error),
             None => assert_eq!(response.diagnostics, []),
@@ -118,14 +222,30 @@ async fn the_size_of_private_data() {
 async fn the_arguments_of_a_function() {
     let (_plugin, channel) = capped(1024).await;
     let call = async |arguments: Vec<u8>| {
-        let name = FunctionRequest { name: "join".into(), arguments: Vec::new() }.encode_to_vec();
-        calls::named("CallFunction").send(&channel, frame(&[name, arguments].concat())).await
+        let name = FunctionRequest {
+            name: "join".into(),
+            arguments: Vec::new(),
+        }
+        .encode_to_vec();
+        calls::named("CallFunction")
+            .send(&channel, frame(&[name, arguments].concat()))
+            .await
     };
     let argument = |msgpack: Vec<u8>| {
-        let arguments = vec![DynamicValue { msgpack: msgpack.into(), ..Default::default() }];
-        FunctionRequest { name: String::new(), arguments }.encode_to_vec()
+        let arguments = vec![DynamicValue {
+            msgpack: msgpack.into(),
+            ..Default::default()
+        }];
+        FunctionRequest {
+            name: String::new(),
+            arguments,
+        }
+        .encode_to_vec()
     };
-    states_limit(call(argument(Vec::new()).repeat(20 * REPEATS)).await, REPEATS);
+    states_limit(
+        call(argument(Vec::new()).repeat(20 * REPEATS)).await,
+        REPEATS,
+    );
     states_limit(call(argument(text("a")).repeat(REPEATS + 1)).await, REPEATS);
     assert_eq!(call(argument(text("a")).repeat(REPEATS)).await, "");
 }
@@ -134,21 +254,51 @@ async fn the_arguments_of_a_function() {
 async fn the_entries_of_a_flatmap_state() {
     let (_plugin, channel) = capped(512).await;
     let raw = |entries: usize| {
-        let flatmap = (1..entries).map(|key| (key.to_string(), String::new())).chain([("name".into(), "a".into())]);
-        Some(RawState { flatmap: flatmap.collect(), ..Default::default() })
+        let flatmap = (1..entries)
+            .map(|key| (key.to_string(), String::new()))
+            .chain([("name".into(), "a".into())]);
+        Some(RawState {
+            flatmap: flatmap.collect(),
+            ..Default::default()
+        })
     };
-    let send = async |call, request: Vec<u8>| calls::named(call).send(&channel, frame(&request)).await;
-    let upgrade = |raw| UpgradeRequest { type_name: ITEM.into(), version: 1, raw }.encode_to_vec();
+    let send =
+        async |call, request: Vec<u8>| calls::named(call).send(&channel, frame(&request)).await;
+    let upgrade = |raw| {
+        UpgradeRequest {
+            type_name: ITEM.into(),
+            version: 1,
+            raw,
+        }
+        .encode_to_vec()
+    };
     let too_many = raw(REPEATS + 1);
     for (call, request) in [
         ("UpgradeResourceState", upgrade(too_many.clone())),
         ("UpgradeResourceIdentity", upgrade(too_many.clone())),
-        ("MoveResourceState", MoveRequest { source_state: too_many.clone(), ..Default::default() }.encode_to_vec()),
-        ("MoveResourceState", MoveRequest { source_identity: too_many, ..Default::default() }.encode_to_vec()),
+        (
+            "MoveResourceState",
+            MoveRequest {
+                source_state: too_many.clone(),
+                ..Default::default()
+            }
+            .encode_to_vec(),
+        ),
+        (
+            "MoveResourceState",
+            MoveRequest {
+                source_identity: too_many,
+                ..Default::default()
+            }
+            .encode_to_vec(),
+        ),
     ] {
         states_limit(send(call, request).await, REPEATS);
     }
-    assert_eq!(send("UpgradeResourceState", upgrade(raw(REPEATS))).await, "");
+    assert_eq!(
+        send("UpgradeResourceState", upgrade(raw(REPEATS))).await,
+        ""
+    );
 }
 
 #[test]
@@ -156,9 +306,17 @@ fn the_size_of_a_schema() {
     // The first build also runs rustc, which must not be capped.
     for caps in ["", "ulimit -d 1048576 && ulimit -t 30 &&"] {
         let mut shell = std::process::Command::new("sh");
-        shell.args(["-c", &format!(r#"{caps} exec "$0" build tests/guests/oversized"#)]).arg(tfwasm());
+        shell
+            .args([
+                "-c",
+                &format!(r#"{caps} exec "$0" build tests/guests/oversized"#),
+            ])
+            .arg(tfwasm());
         let built = shell.current_dir(root()).output().unwrap();
         assert_eq!(built.status.code(), Some(1));
-        states_limit(String::from_utf8(built.stderr).unwrap(), "schema is larger than 64 MiB");
+        states_limit(
+            String::from_utf8(built.stderr).unwrap(),
+            "schema is larger than 64 MiB",
+        );
     }
 }

@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use async_trait::async_trait;
-use tfwasm_engine::{Access, Binding, Call, Entry, Failure, Guest, Instance, Member, Provider, Reply, Request};
+use tfwasm_engine::{
+    Access, Binding, Call, Entry, Failure, Guest, Instance, Member, Provider, Reply, Request,
+};
 use tfwasm_protocol::Reattach;
 use tfwasm_tests::grpc::{Channel, Rpc, decode, encode, errors, wire};
 use tfwasm_tests::json;
@@ -47,9 +49,14 @@ impl Instance for Faulty {
             call.checkpoint(&msgpack::encode(planned)).unwrap();
             panic!("a fault after a checkpoint");
         }
-        let Request::Update { planned, .. } = request else { panic!("a fault in reading") };
+        let Request::Update { planned, .. } = request else {
+            panic!("a fault in reading")
+        };
         barrier.wait().await;
-        assert!(planned.field("secret").as_str() != Some("CANARY-3"), "a fault over {planned}");
+        assert!(
+            planned.field("secret").as_str() != Some("CANARY-3"),
+            "a fault over {planned}"
+        );
         Ok(Reply::Bytes(msgpack::encode(planned)))
     }
 }
@@ -57,21 +64,40 @@ impl Instance for Faulty {
 fn provider() -> Provider {
     let definition = Definition {
         name: "faulty_thing".into(),
-        schema: Node::object([("secret", Node { sensitive: true, ..Node::default() })]),
+        schema: Node::object([(
+            "secret",
+            Node {
+                sensitive: true,
+                ..Node::default()
+            },
+        )]),
         operations: [Operation::Read, Operation::Update].into(),
         ..Definition::default()
     };
-    let entry =
-        Entry { kind: Kind::Resource, name: "faulty_thing".into(), load: Box::new(move || Ok(definition.clone())) };
+    let entry = Entry {
+        kind: Kind::Resource,
+        name: "faulty_thing".into(),
+        load: Box::new(move || Ok(definition.clone())),
+    };
     let guest = Arc::new(Sandbox(Arc::new(Barrier::new(10))));
-    Provider::new(vec![Member { name: "faulty".into(), guest, entries: vec![entry], secrets: Vec::new() }], Vec::new())
+    Provider::new(
+        vec![Member {
+            name: "faulty".into(),
+            guest,
+            entries: vec![entry],
+            secrets: Vec::new(),
+        }],
+        Vec::new(),
+    )
 }
 
 async fn serve() -> (Reattach, Rpc) {
     let mut server = Reattach::default();
     server.add("faulty", provider).unwrap();
     let variable: tfwasm_tests::Value = serde_json::from_str(&server.variable()).unwrap();
-    let channel = Channel::open(variable["faulty"]["Addr"]["String"].as_str().unwrap()).await.unwrap();
+    let channel = Channel::open(variable["faulty"]["Addr"]["String"].as_str().unwrap())
+        .await
+        .unwrap();
     (server, configure(channel.rpc(), json!({})).await)
 }
 
@@ -85,16 +111,28 @@ async fn a_panic_after_a_checkpoint_returns_the_checkpoint() {
         config: encode(planned.clone()),
         ..Default::default()
     };
-    let response = rpc.apply_resource_change(request).await.unwrap().into_inner();
-    assert!(errors(&response.diagnostics).contains("The host panicked: a fault after a checkpoint"));
-    assert_eq!((decode(&response.new_state), response.private), (planned, r#"{"token":"MQ=="}"#.into()));
+    let response = rpc
+        .apply_resource_change(request)
+        .await
+        .unwrap()
+        .into_inner();
+    assert!(
+        errors(&response.diagnostics).contains("The host panicked: a fault after a checkpoint")
+    );
+    assert_eq!(
+        (decode(&response.new_state), response.private),
+        (planned, r#"{"token":"MQ=="}"#.into())
+    );
 }
 
 #[tokio::test]
 async fn a_panic_costs_one_call_which_returns_its_prior_state_and_private_data() {
     const PRIVATE: &str = r#"{"kept":"MQ=="}"#;
     let (_server, mut rpc) = serve().await;
-    let (prior, planned) = (json!({"secret": "before"}), |index| json!({"secret": format!("CANARY-{index}")}));
+    let (prior, planned) = (
+        json!({"secret": "before"}),
+        |index| json!({"secret": format!("CANARY-{index}")}),
+    );
     let updates = (0..10).map(|index| {
         let request = wire::ApplyRequest {
             type_name: "faulty_thing".into(),
@@ -105,20 +143,44 @@ async fn a_panic_costs_one_call_which_returns_its_prior_state_and_private_data()
             ..Default::default()
         };
         let mut rpc = rpc.clone();
-        tokio::spawn(async move { rpc.apply_resource_change(request).await.unwrap().into_inner() })
+        tokio::spawn(async move {
+            rpc.apply_resource_change(request)
+                .await
+                .unwrap()
+                .into_inner()
+        })
     });
     for (index, update) in (0..).zip(updates.collect::<Vec<_>>()) {
         let response = update.await.unwrap();
         let found = errors(&response.diagnostics);
-        assert_eq!(found.contains("The host panicked: a fault over"), index == 3, "{found}");
+        assert_eq!(
+            found.contains("The host panicked: a fault over"),
+            index == 3,
+            "{found}"
+        );
         assert!(!found.contains("CANARY"), "{found}");
-        assert_eq!(decode(&response.new_state), if index == 3 { prior.clone() } else { planned(index) });
+        assert_eq!(
+            decode(&response.new_state),
+            if index == 3 {
+                prior.clone()
+            } else {
+                planned(index)
+            }
+        );
         assert_eq!(response.private, PRIVATE);
     }
 
     let (type_name, current_state) = ("faulty_thing".into(), encode(prior.clone()));
-    let read = wire::ReadRequest { type_name, current_state, private: PRIVATE.into(), ..Default::default() };
+    let read = wire::ReadRequest {
+        type_name,
+        current_state,
+        private: PRIVATE.into(),
+        ..Default::default()
+    };
     let response = rpc.read_resource(read).await.unwrap().into_inner();
     assert!(errors(&response.diagnostics).contains("a fault in reading"));
-    assert_eq!((decode(&response.new_state), response.private), (prior, PRIVATE.into()));
+    assert_eq!(
+        (decode(&response.new_state), response.private),
+        (prior, PRIVATE.into())
+    );
 }

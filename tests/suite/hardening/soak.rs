@@ -39,22 +39,41 @@ async fn connect_and_call(socket: String) {
 #[tokio::test]
 async fn memory_stays_flat_and_no_descriptor_leaks() {
     let mut command = Command::new(tfwasm());
-    command.args(["serve", "--quiet"]).arg(root().join("tests/guests/features")).env_remove("TF_LOG");
+    command
+        .args(["serve", "--quiet"])
+        .arg(root().join("tests/guests/features"))
+        .env_remove("TF_LOG");
     let mut serve = Serve(command.stdout(Stdio::piped()).spawn().unwrap());
-    let line = BufReader::new(serve.0.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap();
+    let line = BufReader::new(serve.0.stdout.as_mut().unwrap())
+        .lines()
+        .next()
+        .unwrap()
+        .unwrap();
     let variable: Value = serde_json::from_str(line.split('\'').nth(1).unwrap()).unwrap();
-    let socket = variable["example.com/test/features"]["Addr"]["String"].as_str().unwrap();
+    let socket = variable["example.com/test/features"]["Addr"]["String"]
+        .as_str()
+        .unwrap();
     let pid = serve.0.id();
-    let descriptors = || std::fs::read_dir(format!("/proc/{pid}/fd")).unwrap().count();
+    let descriptors = || {
+        std::fs::read_dir(format!("/proc/{pid}/fd"))
+            .unwrap()
+            .count()
+    };
     let sockets = || {
-        let links = std::fs::read_dir(format!("/proc/{pid}/fd")).unwrap().flat_map(|entry| entry?.path().read_link());
-        links.filter(|target| target.to_string_lossy().starts_with("socket:")).count()
+        let links = std::fs::read_dir(format!("/proc/{pid}/fd"))
+            .unwrap()
+            .flat_map(|entry| entry?.path().read_link());
+        links
+            .filter(|target| target.to_string_lossy().starts_with("socket:"))
+            .count()
     };
 
     let (idle, mut samples) = (sockets(), Vec::new());
     for _ in 0..5 {
         for _ in 0..CONNECTIONS / 5 / AT_ONCE {
-            JoinSet::from_iter((0..AT_ONCE).map(|_| connect_and_call(socket.into()))).join_all().await;
+            JoinSet::from_iter((0..AT_ONCE).map(|_| connect_and_call(socket.into())))
+                .join_all()
+                .await;
         }
         let deadline = Instant::now() + Duration::from_secs(30);
         while sockets() > idle {

@@ -11,9 +11,16 @@ const FIREWALL: &str = "load_set.a";
 fn prebuilt(name: &str) -> String {
     static BUILT: OnceLock<()> = OnceLock::new();
     BUILT.get_or_init(|| {
-        let made = Command::new("make").current_dir(root().join("example-guests/modifiers")).output();
-        let made = made.expect("make is missing: install it, Python 3.10 or later, and Node.js 20 or later");
-        assert!(made.status.success(), "{}", String::from_utf8_lossy(&made.stderr));
+        let made = Command::new("make")
+            .current_dir(root().join("example-guests/modifiers"))
+            .output();
+        let made = made
+            .expect("make is missing: install it, Python 3.10 or later, and Node.js 20 or later");
+        assert!(
+            made.status.success(),
+            "{}",
+            String::from_utf8_lossy(&made.stderr)
+        );
     });
     let file = format!("target/modifiers/{name}.wasm");
     let hash = Sha256::digest(std::fs::read(root().join(&file)).unwrap());
@@ -34,7 +41,10 @@ fn load_with(entry: &str) -> Provider {
 
 /// A `;` separates its lines.
 fn firewall(body: &str) -> String {
-    format!("resource \"load_set\" \"a\" {{\n{}\n}}\n", body.replace(';', "\n"))
+    format!(
+        "resource \"load_set\" \"a\" {{\n{}\n}}\n",
+        body.replace(';', "\n")
+    )
 }
 
 fn tagged(tags: &str) -> String {
@@ -52,33 +62,44 @@ fn ignore_keys_hides_a_change_to_its_keys_alone() {
     for client in Client::BOTH {
         let tf = client.test(provider.clone());
         tf.apply(tagged(r#"{ env = "a", scanned_at = "1" }"#));
-        tf.plan(tagged(r#"{ env = "a", scanned_by = "me" }"#)).changes_nothing();
-        tf.plan(tagged(r#"{ env = "a", scanned_at = timestamp() }"#)).changes_nothing();
-        tf.apply(tagged(r#"{ env = "a", scanned_at = timestamp() }; priority = 1"#))
-            .has("load_set.a.tags.scanned_at", "1");
+        tf.plan(tagged(r#"{ env = "a", scanned_by = "me" }"#))
+            .changes_nothing();
+        tf.plan(tagged(r#"{ env = "a", scanned_at = timestamp() }"#))
+            .changes_nothing();
+        tf.apply(tagged(
+            r#"{ env = "a", scanned_at = timestamp() }; priority = 1"#,
+        ))
+        .has("load_set.a.tags.scanned_at", "1");
 
         // The client allows no prior value for a map with a real edit, nor for an unset one.
-        tf.apply(tagged(r#"{ env = "b", scanned_at = "2" }"#)).has("load_set.a.tags.scanned_at", "2");
+        tf.apply(tagged(r#"{ env = "b", scanned_at = "2" }"#))
+            .has("load_set.a.tags.scanned_at", "2");
         tf.apply(tagged(r#"{ scanned_at = "2" }"#));
-        tf.apply(tagged("null")).updates(FIREWALL).has("load_set.a.tags", json!(null));
+        tf.apply(tagged("null"))
+            .updates(FIREWALL)
+            .has("load_set.a.tags", json!(null));
     }
 }
 
 #[test]
 fn require_tags_denies_a_map_that_lacks_its_keys() {
-    let entry = "attach = [\"load_*.tags\"]\nmay = [\"deny\"]\nconfig = { keys = [\"env\", \"owner\"] }";
+    let entry =
+        "attach = [\"load_*.tags\"]\nmay = [\"deny\"]\nconfig = { keys = [\"env\", \"owner\"] }";
     let provider = load_with(&format!("{}\n{entry}", prebuilt("require-tags")));
     for client in Client::BOTH {
         let tf = client.test(provider.clone());
         tf.try_plan(tagged("null"))
             .fails_with("Modifier require-tags denies this")
             .fails_with("tags lacks env, owner.");
-        tf.try_plan(tagged(r#"{ env = "", owner = null }"#)).fails_at("tags =", "tags lacks owner.");
+        tf.try_plan(tagged(r#"{ env = "", owner = null }"#))
+            .fails_at("tags =", "tags lacks owner.");
 
-        let later =
-            tagged("terraform_data.later.output") + r#"resource "terraform_data" "later" { input = { env = "a" } }"#;
+        let later = tagged("terraform_data.later.output")
+            + r#"resource "terraform_data" "later" { input = { env = "a" } }"#;
         tf.plan(&later).creates(FIREWALL);
-        tf.try_apply(&later).fails_with("tags lacks owner.").lacks(FIREWALL);
+        tf.try_apply(&later)
+            .fails_with("tags lacks owner.")
+            .lacks(FIREWALL);
 
         tf.apply(tagged(r#"{ env = "a", owner = "me" }"#));
         tf.destroy().deletes(FIREWALL);
@@ -87,19 +108,30 @@ fn require_tags_denies_a_map_that_lacks_its_keys() {
 
 #[test]
 fn protect_stops_a_destroy_by_every_route() {
-    let provider = load_with(&format!("{}\nattach = [\"load_set\"]\nmay = [\"deny\"]", prebuilt("protect")));
+    let provider = load_with(&format!(
+        "{}\nattach = [\"load_set\"]\nmay = [\"deny\"]",
+        prebuilt("protect")
+    ));
     let config = |name: &str, trigger: u8| {
-        firewall(&format!("name = \"{name}\"; lifecycle {{ replace_triggered_by = [terraform_data.trigger] }}"))
-            + &format!("resource \"terraform_data\" \"trigger\" {{ input = {trigger} }}")
+        firewall(&format!(
+            "name = \"{name}\"; lifecycle {{ replace_triggered_by = [terraform_data.trigger] }}"
+        )) + &format!("resource \"terraform_data\" \"trigger\" {{ input = {trigger} }}")
     };
     for client in Client::BOTH {
         let tf = client.test(provider.clone()).without_cleanup();
         tf.apply(config("a", 0) + "\nresource \"load_list\" \"b\" { name = \"b\" }");
         tf.apply(config("a", 0)).deletes("load_list.b");
         let stopped = |config: &str, arguments: &[&str]| {
-            let outcome = tf.config(config).run(&[&["apply", "-auto-approve", "-json"], arguments].concat());
-            outcome.fails_with("Modifier protect denies this").fails_with("a protected load_set");
-            assert!(tf.state().to_string().contains("fw-a"), "{arguments:?} destroyed it");
+            let outcome = tf
+                .config(config)
+                .run(&[&["apply", "-auto-approve", "-json"], arguments].concat());
+            outcome
+                .fails_with("Modifier protect denies this")
+                .fails_with("a protected load_set");
+            assert!(
+                tf.state().to_string().contains("fw-a"),
+                "{arguments:?} destroyed it"
+            );
         };
         stopped(&config("a", 0), &["-destroy"]);
         stopped("", &[]);
@@ -124,10 +156,14 @@ fn a_modifier_that_only_keeps_is_asked_only_about_what_changes() {
         attach = ["load_*.priority"]
         may = ["keep-prior"]
         config = { keys = ["*"] }"#;
-    let (before, tf) = (Client::Terraform.test(example("load")), Client::Terraform.test(load_with(misplaced)));
+    let (before, tf) = (
+        Client::Terraform.test(example("load")),
+        Client::Terraform.test(load_with(misplaced)),
+    );
     before.apply(tagged("{}"));
     tf.edit_state(|state| *state = before.state());
     tf.plan(tagged("{}")).changes_nothing();
     tf.plan(tagged(r#"{ env = "a" }"#)).updates(FIREWALL);
-    tf.try_plan(tagged("{}; priority = 1")).fails_with("It works on maps");
+    tf.try_plan(tagged("{}; priority = 1"))
+        .fails_with("It works on maps");
 }

@@ -22,7 +22,10 @@ fn sensitive_values_are_hidden_unless_granted() {
         .fails_with("holds sensitive values that it is not granted");
 
     let granted = scripted("sensitive = true").plan(account("show", &secrets("canary")));
-    granted.warns("PASS-CANARY").warns("KEY-CANARY").never_prints("TOKEN-CANARY");
+    granted
+        .warns("PASS-CANARY")
+        .warns("KEY-CANARY")
+        .never_prints("TOKEN-CANARY");
 }
 
 #[test]
@@ -33,7 +36,11 @@ fn it_has_no_clock_randomness_environment_files_or_network() {
     assert_eq!(sees("random"), sees("random"));
     assert_eq!(sees("env"), "0 variables");
 
-    let refused = |script: String| tf.try_plan(account(&script, "")).fails_with("was refused").never_prints("contents");
+    let refused = |script: String| {
+        tf.try_plan(account(&script, ""))
+            .fails_with("was refused")
+            .never_prints("contents")
+    };
     tf.write("note", "contents");
     refused("file note".into());
     refused(format!("file {}", tf.path("note").display()));
@@ -47,29 +54,43 @@ fn it_has_no_clock_randomness_environment_files_or_network() {
 #[test]
 fn an_error_a_trap_and_a_timeout_fail_the_plan_and_name_the_modifier() {
     let tf = scripted("name = \"house-rules\"\nlimits = { hook_seconds = 1 }");
-    for (script, cause) in
-        [("fail It is broken", "It is broken"), ("panic It is worse", "It is worse"), ("spin", "hook_seconds")]
-    {
-        tf.try_plan(account(script, "")).fails_with("Modifier house-rules failed").fails_with(cause);
+    for (script, cause) in [
+        ("fail It is broken", "It is broken"),
+        ("panic It is worse", "It is worse"),
+        ("spin", "hook_seconds"),
+    ] {
+        tf.try_plan(account(script, ""))
+            .fails_with("Modifier house-rules failed")
+            .fails_with(cause);
     }
 }
 
 #[test]
 fn nothing_stays_in_its_memory_from_one_resource_to_the_next() {
     let warnings = scripted("").plan(account("calls", "count = 30")).warnings;
-    assert!(!warnings.is_empty() && warnings.iter().all(|warning| warning.detail == "call 1"), "{warnings:#?}");
+    assert!(
+        !warnings.is_empty() && warnings.iter().all(|warning| warning.detail == "call 1"),
+        "{warnings:#?}"
+    );
 }
 
 #[test]
 fn it_may_use_all_the_memory_that_its_limit_allows() {
     let tf = scripted("limits = { memory_mib = 128 }");
     tf.plan(account("fill 100", "")).warns("100 MiB");
-    tf.try_plan(account("fill 130", "")).fails_with("The limit is 128 MiB");
+    tf.try_plan(account("fill 130", ""))
+        .fails_with("The limit is 128 MiB");
 }
 
 #[test]
 fn any_number_of_instances_run_at_once() {
     let tf = scripted("limits = { hook_seconds = 1 }");
-    let errors = tf.config(account("spin", "count = 20")).run(&["plan", "-json", "-parallelism=20"]).errors;
-    assert!(!errors.is_empty() && errors.iter().all(|error| error.says("hook_seconds")), "{errors:#?}");
+    let errors = tf
+        .config(account("spin", "count = 20"))
+        .run(&["plan", "-json", "-parallelism=20"])
+        .errors;
+    assert!(
+        !errors.is_empty() && errors.iter().all(|error| error.says("hook_seconds")),
+        "{errors:#?}"
+    );
 }

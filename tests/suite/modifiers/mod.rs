@@ -30,5 +30,8 @@ fn scripted(entry: &str) -> Test {
 
 /// An account that tells the scripted modifier what to do. A `;` separates its lines.
 fn account(script: &str, body: &str) -> String {
-    format!("resource \"sdk_account\" \"a\" {{\nscript = {script:?}\n{}\n}}\n", body.replace(';', "\n"))
+    format!(
+        "resource \"sdk_account\" \"a\" {{\nscript = {script:?}\n{}\n}}\n",
+        body.replace(';', "\n")
+    )
 }

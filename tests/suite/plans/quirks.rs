@@ -8,7 +8,8 @@ use tfwasm_tests::mock::{Mock, Request, Response};
 use tfwasm_tests::{Client, Outcome, Test, example, json};
 
 const THING: &str = "quirks_thing.it";
-const COLORS: [(&str, [&str; 2]); 2] = [("red", ["crimson", "scarlet"]), ("blue", ["navy", "azure"])];
+const COLORS: [(&str, [&str; 2]); 2] =
+    [("red", ["crimson", "scarlet"]), ("blue", ["navy", "azure"])];
 
 #[derive(Default)]
 struct Things {
@@ -23,12 +24,21 @@ impl Things {
             _ if request.header("authorization") != Some("Bearer open-sesame") => {
                 Response::json(401, json!({"error": "who are you?"}))
             }
-            _ if request.json()["name"] == "taken" => Response::json(409, json!({"error": "that name is taken"})),
+            _ if request.json()["name"] == "taken" => {
+                Response::json(409, json!({"error": "that name is taken"}))
+            }
             ("POST", _) => {
                 self.created += 1;
                 let (id, mut sent) = (format!("t{}", self.created), request.json());
-                sent["api_keys"].as_array_mut().unwrap().push(key("system", "audit"));
-                let mut thing = self.all.entry(id.clone()).or_insert(stored(&id, sent)).clone();
+                sent["api_keys"]
+                    .as_array_mut()
+                    .unwrap()
+                    .push(key("system", "audit"));
+                let mut thing = self
+                    .all
+                    .entry(id.clone())
+                    .or_insert(stored(&id, sent))
+                    .clone();
                 thing["status"] = json!("pending");
                 Response::json(201, thing)
             }
@@ -47,11 +57,15 @@ impl Things {
 }
 
 fn stored(id: &str, sent: Value) -> Value {
-    let mut thing =
-        json!({"id": id, "status": "ready", "color_aliases": [], "description": "", "weight": 0, "labels": []});
-    thing.as_object_mut().unwrap().extend(sent.as_object().unwrap().clone());
+    let mut thing = json!({"id": id, "status": "ready", "color_aliases": [], "description": "", "weight": 0, "labels": []});
+    thing
+        .as_object_mut()
+        .unwrap()
+        .extend(sent.as_object().unwrap().clone());
     thing["api_keys"].as_array_mut().unwrap().reverse();
-    let is_named = |(name, aliases): &&(&str, [&str; 2])| aliases.iter().chain([name]).any(|it| thing["color"] == *it);
+    let is_named = |(name, aliases): &&(&str, [&str; 2])| {
+        aliases.iter().chain([name]).any(|it| thing["color"] == *it)
+    };
     if let Some((name, aliases)) = COLORS.iter().find(is_named) {
         (thing["color"], thing["color_aliases"]) = (json!(name), json!(aliases));
     }
@@ -78,12 +92,19 @@ impl Quirks {
             let things = Arc::new(Mutex::new(Things::default()));
             let served = things.clone();
             let api = Mock::start(move |request| served.lock().unwrap().answer(request));
-            Self { tf: client.test(example("quirks")).without_cleanup(), api, things }
+            Self {
+                tf: client.test(example("quirks")).without_cleanup(),
+                api,
+                things,
+            }
         })
     }
 
     fn named(&self, name: &str, body: &str) -> String {
-        let provider = format!("provider \"quirks\" {{\nendpoint = {:?}\ntoken = \"open-sesame\"\n}}\n", self.api.url);
+        let provider = format!(
+            "provider \"quirks\" {{\nendpoint = {:?}\ntoken = \"open-sesame\"\n}}\n",
+            self.api.url
+        );
         format!("{provider}resource \"quirks_thing\" \"it\" {{\nname = {name:?}\n{body}\n}}\n")
     }
 
@@ -98,11 +119,21 @@ impl Quirks {
     /// Changes the first thing behind the client's back.
     fn tamper(&self, changes: Value) {
         let mut things = self.things.lock().unwrap();
-        things.all.get_mut("t1").unwrap().as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
+        things
+            .all
+            .get_mut("t1")
+            .unwrap()
+            .as_object_mut()
+            .unwrap()
+            .extend(changes.as_object().unwrap().clone());
     }
 
     fn writes(&self) -> Vec<Request> {
-        self.api.take_requests().into_iter().filter(|request| request.method != "GET").collect()
+        self.api
+            .take_requests()
+            .into_iter()
+            .filter(|request| request.method != "GET")
+            .collect()
     }
 }
 
@@ -110,28 +141,54 @@ impl Quirks {
 fn a_thing_is_created_imported_replaced_and_found_gone() {
     for q in Quirks::under_both() {
         q.apply("").has("quirks_thing.it.id", "t1");
-        let methods: Vec<_> = q.api.take_requests().into_iter().map(|request| request.method).collect();
-        assert_eq!(methods, ["POST", "GET", "GET"], "create waits until it is ready, and the second plan reads");
+        let methods: Vec<_> = q
+            .api
+            .take_requests()
+            .into_iter()
+            .map(|request| request.method)
+            .collect();
+        assert_eq!(
+            methods,
+            ["POST", "GET", "GET"],
+            "create waits until it is ready, and the second plan reads"
+        );
         q.tf.import(THING, "t1").has("quirks_thing.it.name", "one");
         q.tf.replan().changes_nothing();
-        q.tf.apply(q.named("two", "")).replaces(THING).has("quirks_thing.it.id", "t2");
-        assert_eq!(q.things.lock().unwrap().all.remove("t2").unwrap()["name"], "two");
+        q.tf.apply(q.named("two", ""))
+            .replaces(THING)
+            .has("quirks_thing.it.id", "t2");
+        assert_eq!(
+            q.things.lock().unwrap().all.remove("t2").unwrap()["name"],
+            "two"
+        );
         assert!(q.things.lock().unwrap().all.is_empty());
-        q.tf.try_apply(q.named("taken", "")).fails_with("that name is taken").creates(THING);
+        q.tf.try_apply(q.named("taken", ""))
+            .fails_with("that name is taken")
+            .creates(THING);
     }
 }
 
 #[test]
 fn a_color_keeps_the_users_spelling_and_real_drift_shows() {
     for q in Quirks::under_both() {
-        q.apply(r#"color = "crimson""#).has("quirks_thing.it.color", "crimson");
-        assert!(!q.tf.state()["resources"][0]["instances"][0]["attributes"].to_string().contains("scarlet"));
+        q.apply(r#"color = "crimson""#)
+            .has("quirks_thing.it.color", "crimson");
+        assert!(
+            !q.tf.state()["resources"][0]["instances"][0]["attributes"]
+                .to_string()
+                .contains("scarlet")
+        );
         q.plan(r#"color = "scarlet""#).changes_nothing();
         q.plan(r#"color = "red""#).changes_nothing();
-        q.apply(r#"color = "navy""#).updates(THING).has("quirks_thing.it.color", "navy");
+        q.apply(r#"color = "navy""#)
+            .updates(THING)
+            .has("quirks_thing.it.color", "navy");
         q.tamper(json!({"color": "red", "color_aliases": ["crimson"]}));
         let drifted = q.tf.replan().sees_drift(THING).updates(THING);
-        assert_eq!(drifted.document()["resource_changes"][0]["change"]["before"]["color"], "red");
+        assert_eq!(
+            drifted.document()["resource_changes"][0]["change"]["before"]["color"],
+            "red"
+        );
     }
 }
 
@@ -139,7 +196,10 @@ fn a_color_keeps_the_users_spelling_and_real_drift_shows() {
 fn null_and_empty_are_kept_as_written_and_an_edit_between_them_writes_nothing() {
     let empty = "description = \"\"\nweight = 0\nlabels = []";
     let forms = |outcome: Outcome| {
-        json!(["description", "weight", "labels"].map(|name| outcome.value(&format!("{THING}.{name}"))))
+        json!(
+            ["description", "weight", "labels"]
+                .map(|name| outcome.value(&format!("{THING}.{name}")))
+        )
     };
     for q in Quirks::under_both() {
         assert_eq!(forms(q.apply("")), json!([null, null, null]));
@@ -158,36 +218,64 @@ fn the_user_sees_only_their_own_keys_and_a_put_deletes_nobody_elses() {
     for q in Quirks::under_both() {
         let both = block("a", "read") + &block("b", "read");
         q.apply(&both)
-            .has("quirks_thing.it.api_keys", json!([key("a", "read"), key("b", "read")]))
-            .has("quirks_thing.it.server_api_keys", json!([key("system", "audit")]));
-        for drifted in [json!([key("a", "admin"), key("b", "read")]), json!([key("b", "read")])] {
+            .has(
+                "quirks_thing.it.api_keys",
+                json!([key("a", "read"), key("b", "read")]),
+            )
+            .has(
+                "quirks_thing.it.server_api_keys",
+                json!([key("system", "audit")]),
+            );
+        for drifted in [
+            json!([key("a", "admin"), key("b", "read")]),
+            json!([key("b", "read")]),
+        ] {
             q.tamper(json!({"api_keys": drifted}));
             q.tf.replan().sees_drift(THING).updates(THING);
         }
 
         // Someone adds a key between the plan and its apply.
         q.tamper(json!({"api_keys": [key("a", "read"), key("b", "read"), key("system", "audit")]}));
-        q.tf.config(q.named("one", &block("a", "write"))).run(&["plan", "-out=saved"]).succeeds();
+        q.tf.config(q.named("one", &block("a", "write")))
+            .run(&["plan", "-out=saved"])
+            .succeeds();
         q.tamper(
             json!({"api_keys": [key("a", "read"), key("b", "read"), key("system", "audit"), key("late", "read")]}),
         );
         q.tf.run(&["apply", "saved"])
             .succeeds()
             .has("quirks_thing.it.api_keys", json!([key("a", "write")]))
-            .has("quirks_thing.it.server_api_keys", json!([key("late", "read"), key("system", "audit")]));
+            .has(
+                "quirks_thing.it.server_api_keys",
+                json!([key("late", "read"), key("system", "audit")]),
+            );
         q.tf.replan().changes_nothing();
 
-        let imported = q.tf.import(THING, "t1").has("quirks_thing.it.api_keys", json!([]));
-        assert_eq!(imported.value("quirks_thing.it.server_api_keys").as_array().unwrap().len(), 3);
-        q.apply(&block("a", "write"))
-            .has("quirks_thing.it.server_api_keys", json!([key("late", "read"), key("system", "audit")]));
+        let imported =
+            q.tf.import(THING, "t1")
+                .has("quirks_thing.it.api_keys", json!([]));
+        assert_eq!(
+            imported
+                .value("quirks_thing.it.server_api_keys")
+                .as_array()
+                .unwrap()
+                .len(),
+            3
+        );
+        q.apply(&block("a", "write")).has(
+            "quirks_thing.it.server_api_keys",
+            json!([key("late", "read"), key("system", "audit")]),
+        );
     }
 }
 
 #[test]
 fn the_data_source_gives_all_keys_and_null_for_the_empty_forms() {
     for q in Quirks::under_both() {
-        let thing = q.named("one", &format!("color = \"crimson\"\nweight = 0\n{}", block("a", "read")));
+        let thing = q.named(
+            "one",
+            &format!("color = \"crimson\"\nweight = 0\n{}", block("a", "read")),
+        );
         let expected = json!({
             "id": "t1", "name": "one", "color": "red", "description": null, "weight": null, "labels": null,
             "api_keys": [key("a", "read"), key("system", "audit")],

@@ -13,21 +13,33 @@ pub struct Edits {
 impl Edits {
     pub fn new(seed: u64, definitions: impl Iterator<Item = Definition>) -> Self {
         let mut rng = Rng::with_seed(seed);
-        let resources =
-            definitions.map(|it| (configure(&mut rng, &it.schema), it)).map(|(config, it)| (it, config)).collect();
-        Self { rng, resources, step: 0 }
+        let resources = definitions
+            .map(|it| (configure(&mut rng, &it.schema), it))
+            .map(|(config, it)| (it, config))
+            .collect();
+        Self {
+            rng,
+            resources,
+            step: 0,
+        }
     }
 
     /// The next configuration. On every other step, some of its values are unknown until apply.
     pub fn next(&mut self) -> String {
         self.step += 1;
-        let mut text = format!("resource \"terraform_data\" \"later\" {{ input = {} }}\n", self.step);
+        let mut text = format!(
+            "resource \"terraform_data\" \"later\" {{ input = {} }}\n",
+            self.step
+        );
         for (definition, config) in &mut self.resources {
             *config = edit(&mut self.rng, &definition.schema, config);
-            let mut hide = |value: String| match self.step.is_multiple_of(2) && self.rng.u8(..8) == 0 {
-                true => format!("jsondecode(terraform_data.later.output > 0 ? jsonencode({value}) : \"\")"),
-                false => value,
-            };
+            let mut hide =
+                |value: String| match self.step.is_multiple_of(2) && self.rng.u8(..8) == 0 {
+                    true => format!(
+                        "jsondecode(terraform_data.later.output > 0 ? jsonencode({value}) : \"\")"
+                    ),
+                    false => value,
+                };
             text += &format!(
                 "resource {:?} \"it\" {{\n{}}}\n",
                 definition.name,

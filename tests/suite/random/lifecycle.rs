@@ -16,8 +16,13 @@ fn a_resource_lives_through_every_step_under_both_clients() {
         let tf = client.test(example("random"));
         tf.validate(id("byte_length = 4")).has_no_warnings();
         assert!(tf.read(".terraform.lock.hcl").unwrap().contains("h1:"));
-        let hex = tf.apply(id("byte_length = 4")).creates("random_id.tag").string("random_id.tag.hex");
-        tf.apply(id("byte_length = 4\nkeepers = {}")).updates("random_id.tag").has("random_id.tag.hex", hex);
+        let hex = tf
+            .apply(id("byte_length = 4"))
+            .creates("random_id.tag")
+            .string("random_id.tag.hex");
+        tf.apply(id("byte_length = 4\nkeepers = {}"))
+            .updates("random_id.tag")
+            .has("random_id.tag.hex", hex);
 
         let replaced = tf.apply(id("byte_length = 6")).replaces("random_id.tag");
         assert_eq!(replaced.string("random_id.tag.hex").len(), 12);
@@ -35,8 +40,13 @@ fn a_read_only_package_works_and_is_left_untouched() {
         let metadata = path.metadata().unwrap();
         let mode = if frozen { 0o555 } else { 0o755 };
         fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(mode)).unwrap();
-        let inside = fs::read_dir(path).into_iter().flatten().flat_map(|entry| freeze(&entry.unwrap().path(), frozen));
-        inside.chain([(path.into(), metadata.modified().unwrap())]).collect()
+        let inside = fs::read_dir(path)
+            .into_iter()
+            .flatten()
+            .flat_map(|entry| freeze(&entry.unwrap().path(), frozen));
+        inside
+            .chain([(path.into(), metadata.modified().unwrap())])
+            .collect()
     }
 
     let provider = manifest(
@@ -45,7 +55,10 @@ fn a_read_only_package_works_and_is_left_untouched() {
     );
     let before = freeze(&provider.package(), true);
     for client in Client::BOTH {
-        client.test(provider.clone()).apply(EVERYTHING).creates("random_password.full");
+        client
+            .test(provider.clone())
+            .apply(EVERYTHING)
+            .creates("random_password.full");
     }
     assert_eq!(freeze(&provider.package(), false), before);
 }
@@ -62,10 +75,14 @@ fn the_demo_applies() {
 fn keepers_replace_when_a_value_changes() {
     let tf = random();
     tf.apply(id("byte_length = 4"));
-    tf.apply(id("byte_length = 4\nkeepers = { image = 1 }")).replaces("random_id.tag");
-    tf.plan(id("byte_length = 4\nkeepers = { image = 2 }")).replaces("random_id.tag");
-    tf.plan(id("byte_length = 4\nkeepers = { image = timestamp() }")).replaces("random_id.tag");
-    tf.plan(id("byte_length = 4\nkeepers = { image = null }")).replaces("random_id.tag");
+    tf.apply(id("byte_length = 4\nkeepers = { image = 1 }"))
+        .replaces("random_id.tag");
+    tf.plan(id("byte_length = 4\nkeepers = { image = 2 }"))
+        .replaces("random_id.tag");
+    tf.plan(id("byte_length = 4\nkeepers = { image = timestamp() }"))
+        .replaces("random_id.tag");
+    tf.plan(id("byte_length = 4\nkeepers = { image = null }"))
+        .replaces("random_id.tag");
 }
 
 #[test]
@@ -73,8 +90,12 @@ fn a_null_keeper_that_an_older_release_left_out_never_replaces() {
     let (tf, config) = (random(), id("byte_length = 4\nkeepers = { epoch = null }"));
     let id = tf.apply(&config).string("random_id.tag.id");
     for stored in [json!(null), json!({})] {
-        tf.edit_state(|state| state["resources"][0]["instances"][0]["attributes"]["keepers"] = stored);
-        tf.apply(&config).updates("random_id.tag").has("random_id.tag.id", &*id);
+        tf.edit_state(|state| {
+            state["resources"][0]["instances"][0]["attributes"]["keepers"] = stored
+        });
+        tf.apply(&config)
+            .updates("random_id.tag")
+            .has("random_id.tag.id", &*id);
     }
 }
 
@@ -95,19 +116,32 @@ fn imported_password(id: &str, settings: &str) -> String {
 fn an_import_keeps_a_password_that_satisfies_the_settings() {
     for client in Client::BOTH {
         let tf = client.test(example("random"));
-        tf.apply(imported_password("Tulip7Garden", "special = false\nmin_upper = 2"))
-            .updates("random_password.db")
-            .has("random_password.db.result", "Tulip7Garden")
-            .has("random_password.db.special", false);
-        tf.plan(imported_password("Tulip7Garden", "special = true\nmin_upper = 2")).replaces("random_password.db");
+        tf.apply(imported_password(
+            "Tulip7Garden",
+            "special = false\nmin_upper = 2",
+        ))
+        .updates("random_password.db")
+        .has("random_password.db.result", "Tulip7Garden")
+        .has("random_password.db.special", false);
+        tf.plan(imported_password(
+            "Tulip7Garden",
+            "special = true\nmin_upper = 2",
+        ))
+        .replaces("random_password.db");
     }
 }
 
 #[test]
 fn an_import_replaces_a_password_that_breaks_the_settings() {
     let tf = random();
-    for settings in ["special = false", "numeric = false", "min_upper = 3", r#"override_special = "_""#] {
-        tf.plan(imported_password("Tulip7Garde!", settings)).replaces("random_password.db");
+    for settings in [
+        "special = false",
+        "numeric = false",
+        "min_upper = 3",
+        r#"override_special = "_""#,
+    ] {
+        tf.plan(imported_password("Tulip7Garde!", settings))
+            .replaces("random_password.db");
     }
 }
 
@@ -159,8 +193,12 @@ fn bad_settings_are_all_refused_in_validation() {
 fn a_malformed_import_id_is_explained() {
     let tf = random();
     tf.config(EVERYTHING);
-    tf.try_import("random_integer.plain", "3,5").fails_with("RESULT,MIN,MAX");
-    tf.try_import("random_integer.plain", "9,1,5").fails_with("between");
-    tf.try_import("random_id.plain", "not base64").fails_with("base64");
-    tf.try_import("random_uuid.plain", "1234").fails_with("UUID");
+    tf.try_import("random_integer.plain", "3,5")
+        .fails_with("RESULT,MIN,MAX");
+    tf.try_import("random_integer.plain", "9,1,5")
+        .fails_with("between");
+    tf.try_import("random_id.plain", "not base64")
+        .fails_with("base64");
+    tf.try_import("random_uuid.plain", "1234")
+        .fails_with("UUID");
 }

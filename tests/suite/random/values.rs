@@ -11,19 +11,31 @@ fn results_follow_their_settings() {
     let count = |text: &str, class: fn(char) -> bool| text.chars().filter(|it| class(*it)).count();
 
     let string = state.string("random_string.full.result");
-    let classes = [|it: char| it.is_ascii_uppercase(), |it: char| it.is_ascii_digit(), |it| "é€".contains(it)];
+    let classes = [
+        |it: char| it.is_ascii_uppercase(),
+        |it: char| it.is_ascii_digit(),
+        |it| "é€".contains(it),
+    ];
     let [upper, digits, special] = classes.map(|class| count(&string, class));
-    assert!(upper >= 2 && digits >= 3 && special >= 4 && upper + digits + special == 12, "{string}");
+    assert!(
+        upper >= 2 && digits >= 3 && special >= 4 && upper + digits + special == 12,
+        "{string}"
+    );
 
     let password = state.string("random_password.full.result");
     assert_eq!(count(&password, |it| it.is_ascii_alphabetic()), 80);
     assert!(count(&password, |it| it.is_ascii_lowercase()) >= 70);
     assert!(bcrypt::verify(&password, &state.string("random_password.full.bcrypt_hash")).unwrap());
 
-    let bytes = BASE64_STANDARD.decode(state.string("random_id.plain.b64_std")).unwrap();
+    let bytes = BASE64_STANDARD
+        .decode(state.string("random_id.plain.b64_std"))
+        .unwrap();
     let number = u64::from_be_bytes(bytes.try_into().unwrap());
     let pet = state.string("random_pet.full.id");
-    assert!(pet.starts_with("my_") && pet.split('_').count() == 5, "{pet}");
+    assert!(
+        pet.starts_with("my_") && pet.split('_').count() == 5,
+        "{pet}"
+    );
     assert!(state.string("random_id.full.dec").starts_with("id-"));
     assert_eq!(&state.string("random_uuid4.plain.result")[14..15], "4");
     assert_eq!(&state.string("random_uuid7.plain.result")[14..15], "7");
@@ -51,7 +63,10 @@ fn a_seed_always_gives_the_same_result() {
                }"#,
         )
         .has("random_integer.seeded.result", 14115)
-        .has("random_shuffle.seeded.result", json!(["ash", "oak", "elm", "fir", "fir", "oak"]));
+        .has(
+            "random_shuffle.seeded.result",
+            json!(["ash", "oak", "elm", "fir", "fir", "oak"]),
+        );
 }
 
 #[test]
@@ -106,8 +121,13 @@ fn ephemeral_values_can_be_used_and_are_not_stored() {
                }"#,
         );
         let drawn = tf.read("drawn").unwrap();
-        let [key, password, hash] = drawn.split_whitespace().collect::<Vec<_>>()[..] else { panic!("{drawn}") };
-        assert!(key.len() == 8 && password.len() == 24 && password.chars().all(char::is_alphanumeric), "{drawn}");
+        let [key, password, hash] = drawn.split_whitespace().collect::<Vec<_>>()[..] else {
+            panic!("{drawn}")
+        };
+        assert!(
+            key.len() == 8 && password.len() == 24 && password.chars().all(char::is_alphanumeric),
+            "{drawn}"
+        );
         assert!(bcrypt::verify(password, hash).unwrap());
         assert!(!tf.state().to_string().contains(password));
     }

@@ -25,9 +25,20 @@ impl Api {
     /// The draw depends on the machine and the attempt, not on the order in which requests happen to arrive.
     fn fault(&mut self, request: &Request) -> &'static str {
         let known = self.vms.by_id.get(request.path.trim_start_matches("/vms/"));
-        let key = format!("{} {}", request.method, known.cloned().unwrap_or_else(|| request.json())["name"]);
-        let attempt = *self.attempts.entry(key.clone()).and_modify(|count| *count += 1).or_default();
-        let fault = match BuildHasherDefault::<DefaultHasher>::default().hash_one((SEED, key, attempt)) % 200 {
+        let key = format!(
+            "{} {}",
+            request.method,
+            known.cloned().unwrap_or_else(|| request.json())["name"]
+        );
+        let attempt = *self
+            .attempts
+            .entry(key.clone())
+            .and_modify(|count| *count += 1)
+            .or_default();
+        let fault = match BuildHasherDefault::<DefaultHasher>::default()
+            .hash_one((SEED, key, attempt))
+            % 200
+        {
             0..8 => "429",
             8..12 => "500 before",
             12..16 => "500 after",
@@ -44,7 +55,8 @@ impl Api {
 
     fn answer(&mut self, request: &Request) -> Response {
         let fault = self.fault(request);
-        let served = (fault != "429" && !fault.ends_with("before")).then(|| self.vms.serve(request));
+        let served =
+            (fault != "429" && !fault.ends_with("before")).then(|| self.vms.serve(request));
         match (fault, served) {
             ("500 before" | "500 after", _) => Response::new(500, "try later"),
             ("hang up before" | "hang up after", _) => Response::hang_up(),
@@ -64,8 +76,13 @@ impl Api {
 
 fn ids_in_state(tf: &Test) -> BTreeSet<String> {
     let state = tf.state();
-    let instances = state["resources"][0]["instances"].as_array().into_iter().flatten();
-    instances.map(|instance| instance["attributes"]["id"].as_str().unwrap().into()).collect()
+    let instances = state["resources"][0]["instances"]
+        .as_array()
+        .into_iter()
+        .flatten();
+    instances
+        .map(|instance| instance["attributes"]["id"].as_str().unwrap().into())
+        .collect()
 }
 
 #[test]
@@ -98,11 +115,22 @@ fn no_known_object_is_lost_and_repeated_applies_converge() {
                 running.interrupt();
             }
             let outcome = running.wait();
-            assert!(round >= 2 || !outcome.status.success(), "the interrupt came too late");
+            assert!(
+                round >= 2 || !outcome.status.success(),
+                "the interrupt came too late"
+            );
 
             let (Api { vms, sent, .. }, saved) = (&mut *shared.lock().unwrap(), ids_in_state(&tf));
-            let lost: Vec<_> = vms.by_id.keys().filter(|id| sent.contains(*id) && !saved.contains(*id)).collect();
-            assert!(lost.is_empty(), "round {round} lost {lost:?}: {:#?}", outcome.errors);
+            let lost: Vec<_> = vms
+                .by_id
+                .keys()
+                .filter(|id| sent.contains(*id) && !saved.contains(*id))
+                .collect();
+            assert!(
+                lost.is_empty(),
+                "round {round} lost {lost:?}: {:#?}",
+                outcome.errors
+            );
             // No client can know of a machine whose ID was never sent, so the API's owner clears those away.
             vms.by_id.retain(|id, _| sent.contains(id));
             outcome.status.success()
@@ -110,9 +138,15 @@ fn no_known_object_is_lost_and_repeated_applies_converge() {
         assert!(converged);
         tf.replan().changes_nothing();
         let api = shared.lock().unwrap();
-        assert_eq!((ids_in_state(&tf), api.vms.by_id.len()), (api.vms.by_id.keys().cloned().collect(), count));
+        assert_eq!(
+            (ids_in_state(&tf), api.vms.by_id.len()),
+            (api.vms.by_id.keys().cloned().collect(), count)
+        );
         assert!(api.vms.by_id.values().all(|vm| vm["size"] == size));
     }
     let faults = &shared.lock().unwrap().faults;
-    assert!(faults.len() == 9 && faults.values().all(|count| *count >= 10), "{faults:?}");
+    assert!(
+        faults.len() == 9 && faults.values().all(|count| *count >= 10),
+        "{faults:?}"
+    );
 }

@@ -33,11 +33,17 @@ fn echo() -> Mock {
 }
 
 fn provider(api: &Mock, settings: &str) -> String {
-    format!("provider \"acme\" {{\n endpoint = \"{}\"\n {settings}\n}}\n", api.url)
+    format!(
+        "provider \"acme\" {{\n endpoint = \"{}\"\n {settings}\n}}\n",
+        api.url
+    )
 }
 
 fn trial_with(name: &str, steps: &[&str], settings: &str) -> String {
-    format!("resource \"acme_trial\" \"{name}\" {{\n steps = {}\n {settings}\n}}\n", json!(steps))
+    format!(
+        "resource \"acme_trial\" \"{name}\" {{\n steps = {}\n {settings}\n}}\n",
+        json!(steps)
+    )
 }
 
 fn trial(name: &str, steps: &[&str]) -> String {
@@ -53,11 +59,21 @@ fn apply(tf: &Test, config: impl AsRef<str>) -> Outcome {
 #[track_caller]
 fn failed(outcome: &Outcome, name: &str, texts: &[&str]) {
     let all = outcome.errors.iter().chain(&outcome.warnings);
-    let own: Vec<_> = all.filter(|diagnostic| diagnostic.address == format!("acme_trial.{name}")).collect();
-    let fits = matches!(own[..], [only] if only.is_error && texts.iter().all(|text| only.says(text)));
-    assert!(fits, "{name} should have one error with {texts:?}, and has {own:#?}\n{}", outcome.stderr);
+    let own: Vec<_> = all
+        .filter(|diagnostic| diagnostic.address == format!("acme_trial.{name}"))
+        .collect();
+    let fits =
+        matches!(own[..], [only] if only.is_error && texts.iter().all(|text| only.says(text)));
+    assert!(
+        fits,
+        "{name} should have one error with {texts:?}, and has {own:#?}\n{}",
+        outcome.stderr
+    );
 }
 
 fn paths(api: &Mock) -> Vec<String> {
-    api.requests().into_iter().map(|request| format!("{} {}", request.method, request.path)).collect()
+    api.requests()
+        .into_iter()
+        .map(|request| format!("{} {}", request.method, request.path))
+        .collect()
 }

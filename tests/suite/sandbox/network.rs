@@ -30,24 +30,46 @@ fn another_host_port_or_scheme_is_refused_and_so_is_a_redirect_there() {
         ("port", other.url.clone()),
         ("scheme", format!("https://127.0.0.1:{}", api.port)),
     ];
-    let trials = origins.iter().map(|(name, origin)| trial(name, &[&format!("GET {origin}/secret-path")]));
-    let config = provider(&api, "") + &trials.collect::<String>() + &trial("redirect", &["GET /away"]);
+    let trials = origins
+        .iter()
+        .map(|(name, origin)| trial(name, &[&format!("GET {origin}/secret-path")]));
+    let config =
+        provider(&api, "") + &trials.collect::<String>() + &trial("redirect", &["GET /away"]);
     for client in Client::BOTH {
         let outcome = apply(&client.test(guest("acme")), &config);
         for (name, origin) in &origins {
-            let (attempt, line) =
-                (format!("send a request to {origin},"), format!("\"${{provider.fallback}}\", \"{origin}\"]"));
-            failed(&outcome, name, &["guest \"acme\"", &attempt, "allow = { http = [", &line]);
+            let (attempt, line) = (
+                format!("send a request to {origin},"),
+                format!("\"${{provider.fallback}}\", \"{origin}\"]"),
+            );
+            failed(
+                &outcome,
+                name,
+                &["guest \"acme\"", &attempt, "allow = { http = [", &line],
+            );
         }
-        failed(&outcome, "redirect", &[&format!("follow a redirect from {} to {}", api.url, other.url)]);
+        failed(
+            &outcome,
+            "redirect",
+            &[&format!(
+                "follow a redirect from {} to {}",
+                api.url, other.url
+            )],
+        );
     }
-    assert_eq!((paths(&api), paths(&other)), (vec!["GET /away".to_string(); 2], vec![]));
+    assert_eq!(
+        (paths(&api), paths(&other)),
+        (vec!["GET /away".to_string(); 2], vec![])
+    );
 }
 
 #[test]
 fn an_endpoint_that_the_guest_defaults_is_not_granted() {
     let api = echo();
-    let outcome = apply(&acme().env("ACME_REGION", &api.url), trial("a", &[&format!("GET {}", api.url)]));
+    let outcome = apply(
+        &acme().env("ACME_REGION", &api.url),
+        trial("a", &[&format!("GET {}", api.url)]),
+    );
     failed(&outcome, "a", &["Access refused"]);
     assert!(api.requests().is_empty());
 }
@@ -57,11 +79,21 @@ fn credentials_follow_a_redirect_only_within_their_origin() {
     let other = echo();
     let api = redirecting(&other);
     let config = provider(&api, &format!("{TOKEN}\n mirrors = [\"{}\"]", other.url));
-    apply(&acme(), config + &trial("a", &["POST /away", "POST /nearby"])).succeeds();
+    apply(
+        &acme(),
+        config + &trial("a", &["POST /away", "POST /nearby"]),
+    )
+    .succeeds();
     let (away, nearby) = (other.requests().remove(0), api.requests().remove(2));
-    assert_eq!((away.method.as_str(), away.body.as_str()), ("POST", "\"body\""));
+    assert_eq!(
+        (away.method.as_str(), away.body.as_str()),
+        ("POST", "\"body\"")
+    );
     assert_eq!(away.header("host"), other.url.strip_prefix("http://"));
-    assert!(!format!("{:?}", away.headers).contains("CANARY"), "{away:?}");
+    assert!(
+        !format!("{:?}", away.headers).contains("CANARY"),
+        "{away:?}"
+    );
     assert_eq!(
         [nearby.header("authorization"), nearby.header("x-session")],
         [Some("Bearer tk_CANARY"), Some("tk_CANARY")]
@@ -72,7 +104,10 @@ fn credentials_follow_a_redirect_only_within_their_origin() {
 fn a_redirect_never_passes_a_read_off_as_a_write() {
     let api = redirecting(&echo());
     let trials = trial("a", &["POST /made", "PUT /unclear"]) + &trial("post", &["POST /unclear"]);
-    let outcome = apply(&acme(), provider(&api, "") + &trials + &trial("circle", &["GET /circle"]));
+    let outcome = apply(
+        &acme(),
+        provider(&api, "") + &trials + &trial("circle", &["GET /circle"]),
+    );
     failed(&outcome, "post", &["status 302"]);
     failed(&outcome, "circle", &["redirected too often"]);
     outcome.has("acme_trial.a.results", json!(["GET ", "PUT \"body\""]));
@@ -80,28 +115,63 @@ fn a_redirect_never_passes_a_read_off_as_a_write() {
 
 #[test]
 fn tcp_reaches_only_the_granted_address_and_nothing_can_listen() {
-    let (database, other) = (TcpListener::bind("127.0.0.1:0").unwrap(), TcpListener::bind("127.0.0.1:0").unwrap());
-    let [port, other_port] = [&database, &other].map(|listener| listener.local_addr().unwrap().port());
+    let (database, other) = (
+        TcpListener::bind("127.0.0.1:0").unwrap(),
+        TcpListener::bind("127.0.0.1:0").unwrap(),
+    );
+    let [port, other_port] =
+        [&database, &other].map(|listener| listener.local_addr().unwrap().port());
     let server = thread::spawn(move || {
         for mut stream in database.incoming().take(2).map(Result::unwrap) {
-            stream.read_exact(&mut [0; 4]).and_then(|()| stream.write_all(b"pong")).unwrap();
+            stream
+                .read_exact(&mut [0; 4])
+                .and_then(|()| stream.write_all(b"pong"))
+                .unwrap();
         }
     });
     let connect = |name, host, port| trial(name, &[&format!("connect {host}:{port}")]);
-    let granting =
-        |host| format!("provider \"acme\" {{ database = \"{host}:{port}\" }}\n") + &connect("good", host, port);
+    let granting = |host| {
+        format!("provider \"acme\" {{ database = \"{host}:{port}\" }}\n")
+            + &connect("good", host, port)
+    };
 
     let others = connect("port", "127.0.0.1", other_port) + &connect("name", "localhost", port);
     let servers = trial("listen", &["listen 127.0.0.1:0"]) + &trial("udp", &["fault udp"]);
     let outcome = apply(&acme(), granting("127.0.0.1") + &others + &servers);
-    failed(&outcome, "port", &["tried to connect to", &format!("\"127.0.0.1:{other_port}\"]")]);
-    failed(&outcome, "name", &["tried to look up localhost", "\"localhost:*\"]"]);
-    failed(&outcome, "listen", &["tried to listen on", "No grant allows that"]);
-    failed(&outcome, "udp", &["tried to use UDP", "No grant allows that"]);
+    failed(
+        &outcome,
+        "port",
+        &[
+            "tried to connect to",
+            &format!("\"127.0.0.1:{other_port}\"]"),
+        ],
+    );
+    failed(
+        &outcome,
+        "name",
+        &["tried to look up localhost", "\"localhost:*\"]"],
+    );
+    failed(
+        &outcome,
+        "listen",
+        &["tried to listen on", "No grant allows that"],
+    );
+    failed(
+        &outcome,
+        "udp",
+        &["tried to use UDP", "No grant allows that"],
+    );
     outcome.has("acme_trial.good.results[0]", "pong");
 
-    let outcome = apply(&acme(), granting("localhost") + &connect("port", "localhost", other_port));
-    failed(&outcome, "port", &[&format!("tried to connect to localhost:{other_port}")]);
+    let outcome = apply(
+        &acme(),
+        granting("localhost") + &connect("port", "localhost", other_port),
+    );
+    failed(
+        &outcome,
+        "port",
+        &[&format!("tried to connect to localhost:{other_port}")],
+    );
     outcome.has("acme_trial.good.results[0]", "pong");
 
     server.join().unwrap();

@@ -23,7 +23,9 @@ pub struct Authority(CertifiedIssuer<'static, KeyPair>);
 impl Authority {
     pub fn named(name: &str) -> Self {
         let mut params = CertificateParams::default();
-        params.distinguished_name.push(rcgen::DnType::CommonName, name);
+        params
+            .distinguished_name
+            .push(rcgen::DnType::CommonName, name);
         params.is_ca = IsCa::Ca(BasicConstraints::Unconstrained);
         Self(CertifiedIssuer::self_signed(params, KeyPair::generate().unwrap()).unwrap())
     }
@@ -33,8 +35,10 @@ impl Authority {
     }
 
     pub fn issue(&self) -> (rcgen::Certificate, KeyPair) {
-        let (params, key) =
-            (CertificateParams::new(["127.0.0.1", NOT_LOOPBACK].map(String::from)), KeyPair::generate().unwrap());
+        let (params, key) = (
+            CertificateParams::new(["127.0.0.1", NOT_LOOPBACK].map(String::from)),
+            KeyPair::generate().unwrap(),
+        );
         (params.unwrap().signed_by(&key, &self.0).unwrap(), key)
     }
 
@@ -44,13 +48,22 @@ impl Authority {
         #[expect(deprecated, reason = "ring is what the host uses")]
         let crypto = Arc::new(rustls::crypto::ring::default_provider());
         let clients = match wants_certificate {
-            true => WebPkiClientVerifier::builder_with_provider(roots.into(), crypto.clone()).build().unwrap(),
+            true => WebPkiClientVerifier::builder_with_provider(roots.into(), crypto.clone())
+                .build()
+                .unwrap(),
             false => WebPkiClientVerifier::no_client_auth(),
         };
         let (certificate, key) = self.issue();
-        let config = ServerConfig::builder_with_provider(crypto).with_safe_default_protocol_versions().unwrap();
+        let config = ServerConfig::builder_with_provider(crypto)
+            .with_safe_default_protocol_versions()
+            .unwrap();
         let config = config.with_client_cert_verifier(clients);
-        config.with_single_cert(vec![certificate.into()], PrivateKeyDer::Pkcs8(key.serialize_der().into())).unwrap()
+        config
+            .with_single_cert(
+                vec![certificate.into()],
+                PrivateKeyDer::Pkcs8(key.serialize_der().into()),
+            )
+            .unwrap()
     }
 }
 
@@ -64,7 +77,11 @@ impl Relay {
     where
         F: Future<Output = io::Result<()>> + Send + 'static,
     {
-        let runtime = Builder::new_multi_thread().worker_threads(1).enable_all().build().unwrap();
+        let runtime = Builder::new_multi_thread()
+            .worker_threads(1)
+            .enable_all()
+            .build()
+            .unwrap();
         let listener = runtime.block_on(TcpListener::bind("127.0.0.1:0")).unwrap();
         let port = listener.local_addr().unwrap().port();
         runtime.spawn(async move {
@@ -72,7 +89,10 @@ impl Relay {
                 tokio::spawn(serve(stream));
             }
         });
-        Self { port, _runtime: runtime }
+        Self {
+            port,
+            _runtime: runtime,
+        }
     }
 
     fn start<S, F>(target: u16, admit: impl Fn(TcpStream) -> F + Send + 'static) -> Self
@@ -84,7 +104,12 @@ impl Relay {
             let admitted = admit(stream);
             async move {
                 let mut stream = admitted.await?;
-                copy_bidirectional(&mut stream, &mut TcpStream::connect(("127.0.0.1", target)).await?).await.map(drop)
+                copy_bidirectional(
+                    &mut stream,
+                    &mut TcpStream::connect(("127.0.0.1", target)).await?,
+                )
+                .await
+                .map(drop)
             }
         })
     }
@@ -100,13 +125,20 @@ impl Relay {
         config.alpn_protocols = vec![b"h2".into()];
         let acceptor = TlsAcceptor::from(Arc::new(config));
         let answer = service_fn(async |request: Request<Incoming>| {
-            io::Result::Ok(Response::new(format!("{:?} {}", request.version(), request.uri().path())))
+            io::Result::Ok(Response::new(format!(
+                "{:?} {}",
+                request.version(),
+                request.uri().path()
+            )))
         });
         Self::listen(move |stream| {
             let accepted = acceptor.accept(stream);
             async move {
                 let server = http2::Builder::new(TokioExecutor::new());
-                server.serve_connection(TokioIo::new(accepted.await?), answer).await.map_err(io::Error::other)
+                server
+                    .serve_connection(TokioIo::new(accepted.await?), answer)
+                    .await
+                    .map_err(io::Error::other)
             }
         })
     }
@@ -121,7 +153,10 @@ impl Relay {
                     head.push(stream.read_u8().await?.into());
                 }
                 heads.lock().unwrap().push_str(&head);
-                stream.write_all(b"HTTP/1.1 200 OK\r\n\r\n").await.map(|()| stream)
+                stream
+                    .write_all(b"HTTP/1.1 200 OK\r\n\r\n")
+                    .await
+                    .map(|()| stream)
             }
         })
     }

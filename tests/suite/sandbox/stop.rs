@@ -30,15 +30,26 @@ fn an_object_that_is_still_pending_is_saved_as_tainted_and_replaced_later() {
         let is_pending = pending.clone();
         let api = Mock::start(move |request| {
             let (status, mut vm) = vms.lock().unwrap().serve(request);
-            vm["status"] = json!(if is_pending.load(SeqCst) { "pending" } else { "ready" });
+            vm["status"] = json!(if is_pending.load(SeqCst) {
+                "pending"
+            } else {
+                "ready"
+            });
             Response::json(status, vm)
         });
         let (tf, config) = (client.test(guest("acme")), provider(&api, "") + VM);
         let outcome = interrupted(tf.config(&config), &api, 3, || ());
-        outcome.has("acme_vm.a.id", "vm-1").has("acme_vm.a.address", json!(null));
-        assert_eq!(tf.state()["resources"][0]["instances"][0]["status"], "tainted");
+        outcome
+            .has("acme_vm.a.id", "vm-1")
+            .has("acme_vm.a.address", json!(null));
+        assert_eq!(
+            tf.state()["resources"][0]["instances"][0]["status"],
+            "tainted"
+        );
         pending.store(false, SeqCst);
-        tf.apply(&config).replaces("acme_vm.a").has("acme_vm.a.address", "vm-2.acme");
+        tf.apply(&config)
+            .replaces("acme_vm.a")
+            .has("acme_vm.a.address", "vm-2.acme");
     }
 }
 
@@ -48,7 +59,11 @@ fn holding() -> (Mock, impl Fn()) {
     let held = gate.clone();
     let api = Mock::start(move |request| {
         if matches!(request.path.as_str(), "/held" | "/vms") {
-            drop(held.1.wait_timeout_while(held.0.lock().unwrap(), Duration::from_secs(120), |open| !*open));
+            drop(held.1.wait_timeout_while(
+                held.0.lock().unwrap(),
+                Duration::from_secs(120),
+                |open| !*open,
+            ));
         }
         Response::json(200, json!({ "id": "vm-1", "address": "here" }))
     });
@@ -64,9 +79,17 @@ fn a_request_that_was_sent_finishes_and_no_new_one_starts() {
     let (api, release) = holding();
     let tf = acme();
     // The witness marks a file once the stop has reached the guests, and only then are the answers sent.
-    let witness = trial("witness", &["GET /ready", "try sleep 3600000", "write desk/stopped"]);
+    let witness = trial(
+        "witness",
+        &["GET /ready", "try sleep 3600000", "write desk/stopped"],
+    );
     std::fs::create_dir(tf.path("desk")).unwrap();
-    tf.config(provider(&api, "") + VM + &witness + &trial("a", &["POST /held", "checkpoint", "POST /next"]));
+    tf.config(
+        provider(&api, "")
+            + VM
+            + &witness
+            + &trial("a", &["POST /held", "checkpoint", "POST /next"]),
+    );
     let outcome = interrupted(&tf, &api, 3, || {
         let mut patience = (0..1200).map(|_| std::thread::sleep(Duration::from_millis(50)));
         assert!(patience.any(|()| tf.path("desk/stopped").exists()));
@@ -82,16 +105,40 @@ fn a_request_that_was_sent_finishes_and_no_new_one_starts() {
 #[test]
 fn every_kind_of_wait_ends() {
     let api = echo();
-    let waits =
-        [("sleep", "sleep 3600000"), ("doze", "doze 3600000"), ("asleep", "fault sleep"), ("spin", "fault loop")];
+    let waits = [
+        ("sleep", "sleep 3600000"),
+        ("doze", "doze 3600000"),
+        ("asleep", "fault sleep"),
+        ("spin", "fault loop"),
+    ];
     let trials = waits.map(|(name, wait)| trial(name, &["GET /id", "checkpoint", wait]));
-    let queue = trial_with("queue", &["GET /id", "checkpoint", "lock door", "fault sleep"], "count = 2");
+    let queue = trial_with(
+        "queue",
+        &["GET /id", "checkpoint", "lock door", "fault sleep"],
+        "count = 2",
+    );
     let tf = acme();
-    let outcome = interrupted(tf.config(provider(&api, "") + &trials.concat() + &queue), &api, 6, || ());
-    assert!(outcome.errors.iter().all(|error| !error.says("timed out")), "{:#?}", outcome.errors);
-    failed(&outcome, "spin", &["Operation stopped", "did not return in time"]);
+    let outcome = interrupted(
+        tf.config(provider(&api, "") + &trials.concat() + &queue),
+        &api,
+        6,
+        || (),
+    );
+    assert!(
+        outcome.errors.iter().all(|error| !error.says("timed out")),
+        "{:#?}",
+        outcome.errors
+    );
+    failed(
+        &outcome,
+        "spin",
+        &["Operation stopped", "did not return in time"],
+    );
     for name in ["sleep", "doze", "asleep", "spin", "queue[0]", "queue[1]"] {
-        assert_eq!(outcome.string(&format!("acme_trial.{name}.results[0]")), "/id");
+        assert_eq!(
+            outcome.string(&format!("acme_trial.{name}.results[0]")),
+            "/id"
+        );
     }
 }
 
@@ -109,7 +156,14 @@ fn an_answer_that_never_comes_is_given_up_after_the_grace_period() {
     tf.config(provider(&api, "") + &trial("a", &["GET /id", "checkpoint", "POST /held"]));
     let outcome = interrupted(&tf, &api, 2, || ());
     failed(&outcome, "a", &["Operation stopped"]);
-    assert_eq!(outcome.value("acme_trial.a.results").as_array().unwrap().len(), 1);
+    assert_eq!(
+        outcome
+            .value("acme_trial.a.results")
+            .as_array()
+            .unwrap()
+            .len(),
+        1
+    );
 }
 
 #[test]
@@ -121,13 +175,25 @@ fn an_answer_that_comes_after_the_timeout_is_still_saved() {
     let short = r#"timeouts { create = "5s" }"#;
     let config = provider(&api, "")
         + &trial_with("returns", &["POST /slow"], short)
-        + &trial_with("checkpoints", &["POST /slow", "checkpoint", "POST /next"], short)
-        + &trial_with("waits", &["POST /slow", "checkpoint", "sleep 3600000"], short);
+        + &trial_with(
+            "checkpoints",
+            &["POST /slow", "checkpoint", "POST /next"],
+            short,
+        )
+        + &trial_with(
+            "waits",
+            &["POST /slow", "checkpoint", "sleep 3600000"],
+            short,
+        );
     let tf = acme();
     let outcome = apply(&tf, config);
     for name in ["returns", "checkpoints", "waits"] {
         failed(&outcome, name, &["Guest timed out", "5s"]);
-        assert!(outcome.string(&format!("acme_trial.{name}.results[0]")).contains("vm-1"));
+        assert!(
+            outcome
+                .string(&format!("acme_trial.{name}.results[0]"))
+                .contains("vm-1")
+        );
     }
     assert_eq!(paths(&api), ["POST /slow"; 3]);
 }
@@ -141,43 +207,99 @@ fn a_timeout_gives_up_on_an_answer_that_never_comes_and_stops_no_other_operation
     let outcome = apply(&acme(), config);
     failed(&outcome, "late", &["Guest timed out", "1s"]);
     assert_eq!(outcome.errors.len(), 1, "{:#?}", outcome.errors);
-    assert!(outcome.lacks("acme_trial.late").string("acme_trial.other.results[1]").contains("vm-1"));
+    assert!(
+        outcome
+            .lacks("acme_trial.late")
+            .string("acme_trial.other.results[1]")
+            .contains("vm-1")
+    );
 }
 
 /// No released client has state stores, and none can be made to close a lease at a chosen moment.
 #[tokio::test]
-async fn leases_are_closed_and_state_is_written_and_unlocked_after_a_stop() -> Result<(), tonic::Status> {
+async fn leases_are_closed_and_state_is_written_and_unlocked_after_a_stop()
+-> Result<(), tonic::Status> {
     let api = echo();
     let plugin = Plugin::start(&mut plugin_command(&guest("acme").package()), None);
     let mut rpc = plugin.connect().await.rpc();
-    let (lease, shelf, state_id) = (|| "acme_lease".to_string(), || "acme_shelf".to_string(), || "default".to_string());
+    let (lease, shelf, state_id) = (
+        || "acme_lease".to_string(),
+        || "acme_shelf".to_string(),
+        || "default".to_string(),
+    );
     let config = encode(json!({ "endpoint": api.url }));
-    rpc.configure_provider(wire::ConfigureRequest { config, ..Default::default() }).await?;
-    let capabilities = Some(wire::StoreCapabilities { chunk_size: 1 << 20 });
+    rpc.configure_provider(wire::ConfigureRequest {
+        config,
+        ..Default::default()
+    })
+    .await?;
+    let capabilities = Some(wire::StoreCapabilities {
+        chunk_size: 1 << 20,
+    });
     rpc.configure_state_store(wire::ConfigureStoreRequest {
         type_name: shelf(),
         config: encode(json!({})),
         capabilities,
     })
     .await?;
-    let open = || wire::ConfigRequest { type_name: lease(), config: encode(json!({})), ..Default::default() };
-    let private = rpc.open_ephemeral_resource(open()).await?.into_inner().private;
+    let open = || wire::ConfigRequest {
+        type_name: lease(),
+        config: encode(json!({})),
+        ..Default::default()
+    };
+    let private = rpc
+        .open_ephemeral_resource(open())
+        .await?
+        .into_inner()
+        .private;
 
     rpc.stop_provider(wire::Empty {}).await?;
 
-    assert!(errors(&rpc.open_ephemeral_resource(open()).await?.get_ref().diagnostics).contains("Operation stopped"));
+    assert!(
+        errors(
+            &rpc.open_ephemeral_resource(open())
+                .await?
+                .get_ref()
+                .diagnostics
+        )
+        .contains("Operation stopped")
+    );
     let chunk = wire::WriteChunk {
-        meta: Some(wire::StateRequest { type_name: shelf(), state_id: state_id() }),
+        meta: Some(wire::StateRequest {
+            type_name: shelf(),
+            state_id: state_id(),
+        }),
         bytes: "{}".into(),
         total_length: 2,
         range: Some(wire::ByteRange { start: 0, end: 1 }),
     };
     let outcomes = [
-        rpc.close_ephemeral_resource(wire::LeaseRequest { type_name: lease(), private }).await?,
-        rpc.write_state_bytes(tonic::codegen::tokio_stream::once(chunk)).await?,
-        rpc.unlock_state(wire::UnlockRequest { type_name: shelf(), state_id: state_id(), lock_id: "1".into() }).await?,
+        rpc.close_ephemeral_resource(wire::LeaseRequest {
+            type_name: lease(),
+            private,
+        })
+        .await?,
+        rpc.write_state_bytes(tonic::codegen::tokio_stream::once(chunk))
+            .await?,
+        rpc.unlock_state(wire::UnlockRequest {
+            type_name: shelf(),
+            state_id: state_id(),
+            lock_id: "1".into(),
+        })
+        .await?,
     ];
-    assert_eq!(outcomes.map(|outcome| errors(&outcome.get_ref().diagnostics)), ["", "", ""]);
-    assert_eq!(paths(&api), ["POST /lease", "DELETE /lease", "PUT /states/default", "DELETE /locks/default"]);
+    assert_eq!(
+        outcomes.map(|outcome| errors(&outcome.get_ref().diagnostics)),
+        ["", "", ""]
+    );
+    assert_eq!(
+        paths(&api),
+        [
+            "POST /lease",
+            "DELETE /lease",
+            "PUT /states/default",
+            "DELETE /locks/default"
+        ]
+    );
     Ok(())
 }

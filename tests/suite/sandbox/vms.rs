@@ -21,8 +21,7 @@ impl Vms {
             ("POST", _) => {
                 self.made += 1;
                 let id = format!("vm-{}", self.made);
-                let vm =
-                    json!({ "id": id, "name": body["name"], "size": body["size"], "address": format!("{id}.acme") });
+                let vm = json!({ "id": id, "name": body["name"], "size": body["size"], "address": format!("{id}.acme") });
                 (201, self.by_id.entry(id).or_insert(vm).clone())
             }
             (_, None) => (404, json!({ "error": "there is no such machine" })),

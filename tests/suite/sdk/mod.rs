@@ -14,5 +14,8 @@ fn test() -> Test {
 
 /// A resource of this type named `a`. A `;` separates its lines.
 fn resource(name: &str, body: &str) -> String {
-    format!("resource \"sdk_{name}\" \"a\" {{\n{}\n}}\n", body.replace(';', "\n"))
+    format!(
+        "resource \"sdk_{name}\" \"a\" {{\n{}\n}}\n",
+        body.replace(';', "\n")
+    )
 }

@@ -9,7 +9,11 @@ use crate::{
 use std::{collections::BTreeMap, ops::Bound};
 
 pub fn decode(flatmap: &BTreeMap<String, String>, ty: &Type) -> Result<Value, ValueError> {
-    Decoder { flatmap, budget: Budget::default() }.container("", ty, 0)
+    Decoder {
+        flatmap,
+        budget: Budget::default(),
+    }
+    .container("", ty, 0)
 }
 
 struct Decoder<'a> {
@@ -22,7 +26,9 @@ impl<'a> Decoder<'a> {
         self.budget.spend(1, depth)?;
         let prefix = format!("{key}.");
         match (ty, self.flatmap.get(key)) {
-            (Type::Bool | Type::Number | Type::String | Type::Dynamic, Some(raw)) => Value::from(text(raw)).convert(ty),
+            (Type::Bool | Type::Number | Type::String | Type::Dynamic, Some(raw)) => {
+                Value::from(text(raw)).convert(ty)
+            }
             _ if self.below(&prefix).next().is_none() => Ok(Value::Null),
             _ => self.container(&prefix, ty, depth),
         }
@@ -30,33 +36,55 @@ impl<'a> Decoder<'a> {
 
     fn container(&mut self, prefix: &str, ty: &Type, depth: usize) -> Result<Value, ValueError> {
         let names = self.names(prefix, ty);
-        let length = self.flatmap.get(&format!("{prefix}#")).map(|length| length.parse::<usize>());
-        let length = length.transpose().map_err(|_| ValueError::new("expected a length"))?;
+        let length = self
+            .flatmap
+            .get(&format!("{prefix}#"))
+            .map(|length| length.parse::<usize>());
+        let length = length
+            .transpose()
+            .map_err(|_| ValueError::new("expected a length"))?;
         if let Type::List(_) = ty {
             self.budget.spend(length.unwrap_or(0), depth)?;
         }
         let mut part = |name: &str, ty, step| {
-            self.value(&format!("{prefix}{name}"), ty, depth + 1).map_err(|error: ValueError| error.under(step))
+            self.value(&format!("{prefix}{name}"), ty, depth + 1)
+                .map_err(|error: ValueError| error.under(step))
         };
         let mut element = |index: usize, ty| part(&index.to_string(), ty, Step::Index(index));
         Ok(match ty {
-            Type::List(ty) => {
-                Value::List((0..length.unwrap_or(names.len())).map(|i| element(i, ty)).collect::<Result<_, _>>()?)
-            }
-            Type::Tuple(types) => {
-                Value::List(types.iter().enumerate().map(|(i, ty)| element(i, ty)).collect::<Result<_, _>>()?)
-            }
+            Type::List(ty) => Value::List(
+                (0..length.unwrap_or(names.len()))
+                    .map(|i| element(i, ty))
+                    .collect::<Result<_, _>>()?,
+            ),
+            Type::Tuple(types) => Value::List(
+                types
+                    .iter()
+                    .enumerate()
+                    .map(|(i, ty)| element(i, ty))
+                    .collect::<Result<_, _>>()?,
+            ),
             Type::Set(ty) => {
-                let elements = names.iter().enumerate().map(|(index, name)| part(name, ty, Step::Index(index)));
+                let elements = names
+                    .iter()
+                    .enumerate()
+                    .map(|(index, name)| part(name, ty, Step::Index(index)));
                 Value::Set(elements.collect::<Result<_, _>>()?)
             }
             Type::Map(ty) => {
-                let entries = names.iter().map(|key| Ok((text(key), part(key, ty, Step::Key(text(key)))?)));
+                let entries = names
+                    .iter()
+                    .map(|key| Ok((text(key), part(key, ty, Step::Key(text(key)))?)));
                 Value::map(entries.collect::<Result<Vec<_>, _>>()?)
             }
             Type::Object(object) => {
-                let values = object.iter().map(|(name, ty)| part(name, ty, Step::Attribute(name.clone())));
-                Value::Object(Object::new(object.names.clone(), values.collect::<Result<Vec<_>, _>>()?))
+                let values = object
+                    .iter()
+                    .map(|(name, ty)| part(name, ty, Step::Attribute(name.clone())));
+                Value::Object(Object::new(
+                    object.names.clone(),
+                    values.collect::<Result<Vec<_>, _>>()?,
+                ))
             }
             _ => return Err(ValueError::new(format!("expected {ty}"))),
         })
@@ -65,15 +93,27 @@ impl<'a> Decoder<'a> {
     /// The distinct indices or keys directly below `prefix`. The keys of a map of primitives may hold dots.
     fn names(&self, prefix: &str, ty: &Type) -> Vec<&'a str> {
         let whole = matches!(ty, Type::Map(element) if matches!(**element, Type::Bool | Type::Number | Type::String));
-        let name = |rest: &'a str| if whole { rest } else { rest.split_once('.').map_or(rest, |(name, _)| name) };
-        let mut names: Vec<_> = self.below(prefix).map(name).filter(|name| !["#", "%"].contains(name)).collect();
+        let name = |rest: &'a str| {
+            if whole {
+                rest
+            } else {
+                rest.split_once('.').map_or(rest, |(name, _)| name)
+            }
+        };
+        let mut names: Vec<_> = self
+            .below(prefix)
+            .map(name)
+            .filter(|name| !["#", "%"].contains(name))
+            .collect();
         names.sort_unstable();
         names.dedup();
         names
     }
 
     fn below(&self, prefix: &str) -> impl Iterator<Item = &'a str> {
-        let from_here = self.flatmap.range::<str, _>((Bound::Included(prefix), Bound::Unbounded));
+        let from_here = self
+            .flatmap
+            .range::<str, _>((Bound::Included(prefix), Bound::Unbounded));
         from_here.map_while(move |(key, _)| key.strip_prefix(prefix))
     }
 }

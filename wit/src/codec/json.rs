@@ -12,7 +12,12 @@ use serde_json::value::RawValue;
 use std::fmt;
 
 pub fn decode(json: &[u8], ty: &Type, strays: Strays) -> Result<Value, ValueError> {
-    Decoder { strays, budget: Budget::default(), failure: None }.document(json, ty, 0)
+    Decoder {
+        strays,
+        budget: Budget::default(),
+        failure: None,
+    }
+    .document(json, ty, 0)
 }
 
 struct Decoder {
@@ -25,13 +30,30 @@ struct Decoder {
 impl Decoder {
     fn document(&mut self, json: &[u8], ty: &Type, depth: usize) -> Result<Value, ValueError> {
         let mut parser = serde_json::Deserializer::from_slice(json);
-        let value = Typed { decoder: self, ty, depth }.deserialize(&mut parser);
-        value.and_then(|value| parser.end().map(|()| value)).map_err(|error| self.explain(&error, ty))
+        let value = Typed {
+            decoder: self,
+            ty,
+            depth,
+        }
+        .deserialize(&mut parser);
+        value
+            .and_then(|value| parser.end().map(|()| value))
+            .map_err(|error| self.explain(&error, ty))
     }
 
     fn explain(&mut self, error: &serde_json::Error, ty: &Type) -> ValueError {
-        let failure = self.failure.take().unwrap_or_else(|| ValueError::new(format!("expected {ty}")));
-        if error.is_data() { failure } else { ValueError { message: format!("malformed JSON: {error}"), ..failure } }
+        let failure = self
+            .failure
+            .take()
+            .unwrap_or_else(|| ValueError::new(format!("expected {ty}")));
+        if error.is_data() {
+            failure
+        } else {
+            ValueError {
+                message: format!("malformed JSON: {error}"),
+                ..failure
+            }
+        }
     }
 
     fn check<T, E: de::Error>(&mut self, result: Result<T, ValueError>) -> Result<T, E> {
@@ -54,14 +76,25 @@ impl Decoder {
             (b'n', _) => Value::Null,
             (_, Type::Dynamic) => {
                 let dynamic: Dynamic = serde_json::from_str(raw).map_err(mismatch)?;
-                self.budget.spend(dynamic.r#type.get().len() / 8, depth + 1)?;
+                self.budget
+                    .spend(dynamic.r#type.get().len() / 8, depth + 1)?;
                 let concrete = Type::from_json(dynamic.r#type.get().as_bytes())?;
                 let nested = concrete == Type::Dynamic;
-                let value = self.document(dynamic.value.get().as_bytes(), &concrete, depth + usize::from(nested))?;
-                if nested { value } else { Value::dynamic(concrete, value) }
+                let value = self.document(
+                    dynamic.value.get().as_bytes(),
+                    &concrete,
+                    depth + usize::from(nested),
+                )?;
+                if nested {
+                    value
+                } else {
+                    Value::dynamic(concrete, value)
+                }
             }
             (b'"', _) if !raw.contains('\\') => Value::String(text(&raw[1..raw.len() - 1])),
-            (b'"', _) => Value::String(text(&serde_json::from_str::<String>(raw).map_err(mismatch)?)),
+            (b'"', _) => Value::String(text(
+                &serde_json::from_str::<String>(raw).map_err(mismatch)?,
+            )),
             (b't' | b'f', _) => Value::Bool(raw == "true"),
             (b'[' | b'{', _) => return Err(ValueError::new(format!("expected {ty}"))),
             (_, Type::String) => raw.into(),
@@ -88,8 +121,17 @@ impl Typed<'_> {
         read: impl FnOnce(Typed) -> Result<T, E>,
     ) -> Result<T, E> {
         self.spend(1)?;
-        read(Typed { decoder: self.decoder, ty, depth: self.depth + 1 }).inspect_err(|_| {
-            let failure = self.decoder.failure.take().unwrap_or_else(|| ValueError::new(format!("expected {ty}")));
+        read(Typed {
+            decoder: self.decoder,
+            ty,
+            depth: self.depth + 1,
+        })
+        .inspect_err(|_| {
+            let failure = self
+                .decoder
+                .failure
+                .take()
+                .unwrap_or_else(|| ValueError::new(format!("expected {ty}")));
             self.decoder.failure = Some(failure.under(step()));
         })
     }
@@ -104,10 +146,15 @@ impl<'de> DeserializeSeed<'de> for Typed<'_> {
     type Value = Value;
 
     fn deserialize<D: de::Deserializer<'de>>(self, json: D) -> Result<Value, D::Error> {
-        if !matches!(self.ty, Type::Bool | Type::Number | Type::String | Type::Dynamic) {
+        if !matches!(
+            self.ty,
+            Type::Bool | Type::Number | Type::String | Type::Dynamic
+        ) {
             return json.deserialize_any(self);
         }
-        let leaf = self.decoder.leaf(<&RawValue>::deserialize(json)?.get(), self.ty, self.depth);
+        let leaf = self
+            .decoder
+            .leaf(<&RawValue>::deserialize(json)?.get(), self.ty, self.depth);
         self.decoder.check(leaf)
     }
 }
@@ -132,7 +179,11 @@ impl<'de> Visitor<'de> for Typed<'_> {
                 Type::Tuple(types) => types.get(index).unwrap_or(&Type::Dynamic),
                 _ => return Err(de::Error::custom("")),
             };
-            match self.part(ty, || Step::Index(index), |seed| json.next_element_seed(seed))? {
+            match self.part(
+                ty,
+                || Step::Index(index),
+                |seed| json.next_element_seed(seed),
+            )? {
                 Some(element) => elements.push(element),
                 None => break,
             }
@@ -149,24 +200,36 @@ impl<'de> Visitor<'de> for Typed<'_> {
             Type::Map(element) => {
                 let mut map = Map::new();
                 while let Some(key) = json.next_key::<Text>()? {
-                    let value = self.part(element, || Step::Key(key.clone()), |seed| json.next_value_seed(seed))?;
+                    let value = self.part(
+                        element,
+                        || Step::Key(key.clone()),
+                        |seed| json.next_value_seed(seed),
+                    )?;
                     map.insert(text(&key), value);
                 }
                 Ok(Value::Map(map.into()))
             }
             Type::Object(ty) => {
-                let mut object = Object::new(ty.names.clone(), ty.types.iter().map(|_| Value::Null));
+                let mut object =
+                    Object::new(ty.names.clone(), ty.types.iter().map(|_| Value::Null));
                 let values = object.values_mut();
                 let mut missing = values.len();
                 while let Some(name) = json.next_key::<Text>()? {
                     let step = || Step::Attribute(name.clone());
                     match ty.position(&text(&name)) {
                         Some(index) => {
-                            values[index] = self.part(&ty.types[index], step, |seed| json.next_value_seed(seed))?;
+                            values[index] = self
+                                .part(&ty.types[index], step, |seed| json.next_value_seed(seed))?;
                             missing = missing.saturating_sub(1);
                         }
-                        None if self.decoder.strays == Strays::Ignore => drop(json.next_value::<IgnoredAny>()?),
-                        None => return self.decoder.check(Err(ValueError::new("no such attribute").under(step()))),
+                        None if self.decoder.strays == Strays::Ignore => {
+                            drop(json.next_value::<IgnoredAny>()?)
+                        }
+                        None => {
+                            return self
+                                .decoder
+                                .check(Err(ValueError::new("no such attribute").under(step())));
+                        }
                     }
                 }
                 self.spend(missing)?;

@@ -27,7 +27,9 @@ impl Serialize for Number {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
         match (self.as_i64(), self.to_f64()) {
             (Some(integer), _) => out.serialize_i64(integer),
-            (_, float) if float.is_finite() && Self::from_f64(float).as_ref() == Some(self) => out.serialize_f64(float),
+            (_, float) if float.is_finite() && Self::from_f64(float).as_ref() == Some(self) => {
+                out.serialize_f64(float)
+            }
             _ => out.collect_str(self),
         }
     }
@@ -43,7 +45,11 @@ impl<'de> Deserialize<'de> for Number {
     fn deserialize<D: Deserializer<'de>>(source: D) -> Result<Self, D::Error> {
         match Value::deserialize(source)? {
             Value::Number(number) => Ok(number),
-            other => other.as_str().unwrap_or_default().parse().map_err(de::Error::custom),
+            other => other
+                .as_str()
+                .unwrap_or_default()
+                .parse()
+                .map_err(de::Error::custom),
         }
     }
 }
@@ -56,7 +62,9 @@ impl From<&Json> for Value {
             Json::Number(number) => number.to_string().parse().map_or(Self::Null, Self::Number),
             Json::String(string) => Self::String(text(string)),
             Json::Array(elements) => Self::list(elements),
-            Json::Object(entries) => Self::map(entries.iter().map(|(key, value)| (text(key), value))),
+            Json::Object(entries) => {
+                Self::map(entries.iter().map(|(key, value)| (text(key), value)))
+            }
         }
     }
 }

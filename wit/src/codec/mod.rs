@@ -33,9 +33,15 @@ impl Budget {
     fn spend(&mut self, values: usize, depth: usize) -> Result<(), ValueError> {
         self.values = self.values.saturating_add(values);
         if depth > limits::DEPTH {
-            Err(ValueError::new(format!("a value nests deeper than {} levels", limits::DEPTH)))
+            Err(ValueError::new(format!(
+                "a value nests deeper than {} levels",
+                limits::DEPTH
+            )))
         } else if self.values > limits::VALUES {
-            Err(ValueError::new(format!("a value has more than {} parts", limits::VALUES)))
+            Err(ValueError::new(format!(
+                "a value has more than {} parts",
+                limits::VALUES
+            )))
         } else {
             Ok(())
         }

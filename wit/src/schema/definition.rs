@@ -56,7 +56,9 @@ impl fmt::Display for Right {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize,
+)]
 #[serde(rename_all = "snake_case")]
 pub enum Kind {
     Provider,
@@ -201,17 +203,39 @@ impl Definition {
         syntax: Syntax,
         defaults: impl IntoIterator<Item = (Operation, &'a str)>,
     ) -> Self {
-        self.timeouts = defaults.into_iter().map(|(operation, default)| (operation, default.into())).collect();
+        self.timeouts = defaults
+            .into_iter()
+            .map(|(operation, default)| (operation, default.into()))
+            .collect();
         let settings = self.timeouts.iter().map(|(operation, default)| {
-            let description =
-                format!("How long {operation} may take, such as `90s` or `2h45m`. Defaults to `{default}`.");
-            let positive =
-                Validator::Matches { pattern: "^[^-]*[1-9]".into(), message: Some("must be above zero".into()) };
+            let description = format!(
+                "How long {operation} may take, such as `90s` or `2h45m`. Defaults to `{default}`."
+            );
+            let positive = Validator::Matches {
+                pattern: "^[^-]*[1-9]".into(),
+                message: Some("must be above zero".into()),
+            };
             let validators = vec![Validator::Format(Format::Duration), positive];
-            (operation.to_string(), Node { description, markdown: true, validators, ..Node::default() })
+            (
+                operation.to_string(),
+                Node {
+                    description,
+                    markdown: true,
+                    validators,
+                    ..Node::default()
+                },
+            )
         });
         if let Shape::Object(attributes) = &mut self.schema.shape {
-            attributes.insert("timeouts".into(), Node { syntax, state_only: true, ..Node::object(settings) }.into());
+            attributes.insert(
+                "timeouts".into(),
+                Node {
+                    syntax,
+                    state_only: true,
+                    ..Node::object(settings)
+                }
+                .into(),
+            );
         }
         self
     }

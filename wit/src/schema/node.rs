@@ -105,11 +105,19 @@ pub enum Presence {
 
 impl Node {
     pub fn new(shape: Shape) -> Self {
-        Self { shape, ..Self::default() }
+        Self {
+            shape,
+            ..Self::default()
+        }
     }
 
     pub fn object(attributes: impl IntoIterator<Item = (impl Into<Text>, Node)>) -> Self {
-        Self::new(Shape::Object(attributes.into_iter().map(|(name, node)| (name.into(), node.into())).collect()))
+        Self::new(Shape::Object(
+            attributes
+                .into_iter()
+                .map(|(name, node)| (name.into(), node.into()))
+                .collect(),
+        ))
     }
 
     pub fn ty(&self) -> Type {
@@ -121,8 +129,14 @@ impl Node {
             Shape::List(element) => Type::List(element.ty().into()),
             Shape::Set(element) => Type::Set(element.ty().into()),
             Shape::Map(element) => Type::Map(element.ty().into()),
-            Shape::Tuple(elements) => Type::Tuple(elements.iter().map(|element| element.ty()).collect()),
-            Shape::Object(attributes) => Type::object(attributes.iter().map(|(name, node)| (name.clone(), node.ty()))),
+            Shape::Tuple(elements) => {
+                Type::Tuple(elements.iter().map(|element| element.ty()).collect())
+            }
+            Shape::Object(attributes) => Type::object(
+                attributes
+                    .iter()
+                    .map(|(name, node)| (name.clone(), node.ty())),
+            ),
         }
     }
 
@@ -137,8 +151,15 @@ impl Node {
 
     /// The attributes and blocks of this object, or of this collection's element, by name.
     pub fn attributes(&self) -> impl Iterator<Item = (&Text, &Node)> + Clone {
-        let attributes = if let Shape::Object(all) = &self.element().unwrap_or(self).shape { Some(all) } else { None };
-        attributes.into_iter().flatten().map(|(name, node)| (name, &**node))
+        let attributes = if let Shape::Object(all) = &self.element().unwrap_or(self).shape {
+            Some(all)
+        } else {
+            None
+        };
+        attributes
+            .into_iter()
+            .flatten()
+            .map(|(name, node)| (name, &**node))
     }
 
     pub fn is_block(&self) -> bool {
@@ -146,6 +167,9 @@ impl Node {
     }
 
     pub fn is_computed(&self) -> bool {
-        matches!(self.presence, Presence::Computed | Presence::OptionalComputed)
+        matches!(
+            self.presence,
+            Presence::Computed | Presence::OptionalComputed
+        )
     }
 }

@@ -5,8 +5,13 @@ impl Value {
     /// maps and objects. Missing attributes become null.
     pub fn convert(&self, ty: &Type) -> Result<Self, ValueError> {
         let mismatch = || ValueError::new(format!("expected {ty}"));
-        let part = |(step, part): (Step, &Self), ty| part.convert(ty).map_err(|error| error.under(step));
-        let parts = |ty| self.entries().map(|entry| part(entry, ty)).collect::<Result<Vec<_>, _>>();
+        let part =
+            |(step, part): (Step, &Self), ty| part.convert(ty).map_err(|error| error.under(step));
+        let parts = |ty| {
+            self.entries()
+                .map(|entry| part(entry, ty))
+                .collect::<Result<Vec<_>, _>>()
+        };
         Ok(match (self.concrete(), ty) {
             (_, Type::Dynamic) if matches!(self, Self::Dynamic(_)) => self.clone(),
             (absent @ (Self::Null | Self::Unknown(_)), _) => absent.clone(),
@@ -17,7 +22,9 @@ impl Value {
             (same @ Self::Bool(_), Type::Bool)
             | (same @ Self::Number(_), Type::Number)
             | (same @ Self::String(_), Type::String) => same.clone(),
-            (primitive @ (Self::Bool(_) | Self::Number(_)), Type::String) => primitive.to_string().into(),
+            (primitive @ (Self::Bool(_) | Self::Number(_)), Type::String) => {
+                primitive.to_string().into()
+            }
             (Self::String(text), Type::Number) => Self::Number(text.parse()?),
             (Self::String(text), Type::Bool) => match text.as_str() {
                 "true" | "1" => true.into(),
@@ -27,20 +34,33 @@ impl Value {
             (Self::List(_) | Self::Set(_), Type::List(element)) => Self::list(parts(element)?),
             (Self::List(_) | Self::Set(_), Type::Set(element)) => Self::set(parts(element)?),
             (Self::List(_) | Self::Set(_), Type::Tuple(types)) if types.len() == self.size() => {
-                Self::List(self.entries().zip(types.iter()).map(|(e, ty)| part(e, ty)).collect::<Result<_, _>>()?)
+                Self::List(
+                    self.entries()
+                        .zip(types.iter())
+                        .map(|(e, ty)| part(e, ty))
+                        .collect::<Result<_, _>>()?,
+                )
             }
             (map @ Self::Map(_), Type::Map(element)) => map.with_parts(parts(element)?),
             (Self::Object(object), Type::Map(element)) => {
                 Self::map(object.names().iter().cloned().zip(parts(element)?))
             }
             (Self::Map(_) | Self::Object(_), Type::Object(object)) => {
-                let stray = |(step, _): (Step, _)| step.name().filter(|name| object.position(name).is_none()).cloned();
+                let stray = |(step, _): (Step, _)| {
+                    step.name()
+                        .filter(|name| object.position(name).is_none())
+                        .cloned()
+                };
                 if let Some(name) = self.entries().find_map(stray) {
                     return Err(ValueError::new("no such attribute").under(Step::Attribute(name)));
                 }
-                let values =
-                    object.iter().map(|(name, ty)| part((Step::Attribute(name.clone()), self.field(name)), ty));
-                Self::Object(Object::new(object.names.clone(), values.collect::<Result<Vec<_>, _>>()?))
+                let values = object
+                    .iter()
+                    .map(|(name, ty)| part((Step::Attribute(name.clone()), self.field(name)), ty));
+                Self::Object(Object::new(
+                    object.names.clone(),
+                    values.collect::<Result<Vec<_>, _>>()?,
+                ))
             }
             _ => return Err(mismatch()),
         })
@@ -54,9 +74,12 @@ impl Value {
             Self::Number(_) => Type::Number,
             Self::String(_) => Type::String,
             Self::Dynamic(dynamic) => dynamic.0.clone(),
-            Self::List(_) | Self::Set(_) => Type::Tuple(self.parts().map(Self::inferred_type).collect()),
+            Self::List(_) | Self::Set(_) => {
+                Type::Tuple(self.parts().map(Self::inferred_type).collect())
+            }
             Self::Map(_) | Self::Object(_) => Type::object(
-                self.entries().filter_map(|(step, part)| Some((step.name()?.clone(), part.inferred_type()))),
+                self.entries()
+                    .filter_map(|(step, part)| Some((step.name()?.clone(), part.inferred_type()))),
             ),
         }
     }

@@ -50,11 +50,23 @@ impl Value {
     }
 
     pub fn map(entries: impl IntoIterator<Item = (impl Into<Text>, impl Into<Self>)>) -> Self {
-        Self::Map(Arc::new(entries.into_iter().map(|(key, value)| (key.into(), value.into())).collect()))
+        Self::Map(Arc::new(
+            entries
+                .into_iter()
+                .map(|(key, value)| (key.into(), value.into()))
+                .collect(),
+        ))
     }
 
-    pub fn object(attributes: impl IntoIterator<Item = (impl Into<Text>, impl Into<Self>)>) -> Self {
-        Self::Object(attributes.into_iter().map(|(name, value)| (name.into(), value.into())).collect())
+    pub fn object(
+        attributes: impl IntoIterator<Item = (impl Into<Text>, impl Into<Self>)>,
+    ) -> Self {
+        Self::Object(
+            attributes
+                .into_iter()
+                .map(|(name, value)| (name.into(), value.into()))
+                .collect(),
+        )
     }
 
     /// The value without its dynamic wrapper.
@@ -89,15 +101,27 @@ impl Value {
     }
 
     pub fn as_bool(&self) -> Option<bool> {
-        if let Self::Bool(flag) = self.concrete() { Some(*flag) } else { None }
+        if let Self::Bool(flag) = self.concrete() {
+            Some(*flag)
+        } else {
+            None
+        }
     }
 
     pub fn as_number(&self) -> Option<&Number> {
-        if let Self::Number(number) = self.concrete() { Some(number) } else { None }
+        if let Self::Number(number) = self.concrete() {
+            Some(number)
+        } else {
+            None
+        }
     }
 
     pub fn as_str(&self) -> Option<&str> {
-        if let Self::String(text) = self.concrete() { Some(text) } else { None }
+        if let Self::String(text) = self.concrete() {
+            Some(text)
+        } else {
+            None
+        }
     }
 
     /// An object's attribute or a map's entry. Null if there is none; unknown below an unknown.
@@ -124,14 +148,22 @@ impl Value {
 
     /// The values directly inside this one.
     pub fn parts(&self) -> impl Iterator<Item = &Self> + Clone {
-        let map = if let Self::Map(map) = self.concrete() { Some(map.values()) } else { None };
+        let map = if let Self::Map(map) = self.concrete() {
+            Some(map.values())
+        } else {
+            None
+        };
         self.sequence().iter().chain(map.into_iter().flatten())
     }
 
     /// [`parts`](Self::parts), each with the step that leads to it.
     pub fn entries(&self) -> impl Iterator<Item = (Step, &Self)> {
         let this = self.concrete();
-        let mut keys = if let Self::Map(map) = this { Some(map.keys()) } else { None };
+        let mut keys = if let Self::Map(map) = this {
+            Some(map.keys())
+        } else {
+            None
+        };
         self.parts().enumerate().map(move |(index, part)| {
             let step = match (this, keys.as_mut().and_then(Iterator::next)) {
                 (_, Some(key)) => Step::Key(key.clone()),
@@ -145,7 +177,11 @@ impl Value {
 
     /// The number of [`parts`](Self::parts).
     pub fn size(&self) -> usize {
-        if let Self::Map(map) = self.concrete() { map.len() } else { self.sequence().len() }
+        if let Self::Map(map) = self.concrete() {
+            map.len()
+        } else {
+            self.sequence().len()
+        }
     }
 
     /// A value of the same kind, with the same keys, that holds `parts` instead.

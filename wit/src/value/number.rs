@@ -29,7 +29,10 @@ impl Number {
     pub fn from_f64(float: f64) -> Option<Self> {
         if float.is_infinite() {
             let sign = if float < 0.0 { "-" } else { "" };
-            return Some(Self(Repr::Decimal { text: format!("{sign}{INFINITY}").into(), float: true }));
+            return Some(Self(Repr::Decimal {
+                text: format!("{sign}{INFINITY}").into(),
+                float: true,
+            }));
         }
         float.to_string().parse().ok()
     }
@@ -50,7 +53,11 @@ impl Number {
     }
 
     pub fn as_i64(&self) -> Option<i64> {
-        if let Repr::Integer(integer) = self.0 { Some(integer) } else { None }
+        if let Repr::Integer(integer) = self.0 {
+            Some(integer)
+        } else {
+            None
+        }
     }
 
     pub fn as_i128(&self) -> Option<i128> {
@@ -73,7 +80,11 @@ impl Number {
     }
 
     fn decimal(&self) -> Option<&str> {
-        if let Repr::Decimal { text, .. } = &self.0 { Some(text) } else { None }
+        if let Repr::Decimal { text, .. } = &self.0 {
+            Some(text)
+        } else {
+            None
+        }
     }
 }
 
@@ -84,7 +95,8 @@ impl FromStr for Number {
         if let Ok(integer) = text.parse::<i64>() {
             return Ok(integer.into());
         }
-        let too_long = || ValueError::new(format!("a number has more than {} digits", limits::DIGITS));
+        let too_long =
+            || ValueError::new(format!("a number has more than {} digits", limits::DIGITS));
         let malformed = || ValueError::new("expected a number");
         let sign = if text.starts_with('-') { "-" } else { "" };
         let unsigned = text.strip_prefix(['-', '+']).unwrap_or(text);
@@ -92,7 +104,10 @@ impl FromStr for Number {
         let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
         let digits = [whole, fraction].concat();
         let exponent_digits = exponent.strip_prefix(['-', '+']).unwrap_or(exponent);
-        if [&digits, exponent_digits].iter().any(|part| part.is_empty() || !part.bytes().all(|b| b.is_ascii_digit())) {
+        if [&digits, exponent_digits]
+            .iter()
+            .any(|part| part.is_empty() || !part.bytes().all(|b| b.is_ascii_digit()))
+        {
             return Err(malformed());
         }
         let significant = digits.trim_matches('0');
@@ -110,12 +125,23 @@ impl FromStr for Number {
         let plain = if point <= 0 {
             format!("{sign}0.{}{significant}", "0".repeat(-point as usize))
         } else if point >= length {
-            format!("{sign}{significant}{}", "0".repeat((point - length) as usize))
+            format!(
+                "{sign}{significant}{}",
+                "0".repeat((point - length) as usize)
+            )
         } else {
             let (whole, fraction) = significant.split_at(point as usize);
             format!("{sign}{whole}.{fraction}")
         };
-        Ok(plain.parse::<i64>().map_or_else(|_| Self(Repr::Decimal { text: plain.into(), float: false }), Self::from))
+        Ok(plain.parse::<i64>().map_or_else(
+            |_| {
+                Self(Repr::Decimal {
+                    text: plain.into(),
+                    float: false,
+                })
+            },
+            Self::from,
+        ))
     }
 }
 
@@ -139,7 +165,12 @@ impl From<u64> for Number {
 
 impl From<i128> for Number {
     fn from(integer: i128) -> Self {
-        let large = |_| Self(Repr::Decimal { text: integer.to_string().into(), float: false });
+        let large = |_| {
+            Self(Repr::Decimal {
+                text: integer.to_string().into(),
+                float: false,
+            })
+        };
         i64::try_from(integer).map_or_else(large, Self::from)
     }
 }

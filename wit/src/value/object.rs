@@ -17,7 +17,11 @@ impl Object {
     /// `values` must follow the order of `names`.
     pub fn new(names: Names, values: impl IntoIterator<Item = Value>) -> Self {
         let values: Arc<[Value]> = values.into_iter().collect();
-        assert_eq!(names.len(), values.len(), "an object needs one value for each name");
+        assert_eq!(
+            names.len(),
+            values.len(),
+            "an object needs one value for each name"
+        );
         Self { values, names }
     }
 
@@ -38,11 +42,14 @@ impl Object {
     }
 
     pub fn get_mut(&mut self, name: &str) -> Option<&mut Value> {
-        self.position(name).map(|index| &mut self.values_mut()[index])
+        self.position(name)
+            .map(|index| &mut self.values_mut()[index])
     }
 
     fn position(&self, name: &str) -> Option<usize> {
-        self.names.binary_search_by(|candidate| candidate.as_str().cmp(name)).ok()
+        self.names
+            .binary_search_by(|candidate| candidate.as_str().cmp(name))
+            .ok()
     }
 }
 
@@ -56,7 +63,8 @@ impl FromIterator<(Text, Value)> for Object {
 /// Most comparisons are with a clone, and in a large set each look inside is a cache miss.
 impl PartialEq for Object {
     fn eq(&self, other: &Self) -> bool {
-        (Arc::ptr_eq(&self.values, &other.values) || self.values == other.values) && self.names == other.names
+        (Arc::ptr_eq(&self.values, &other.values) || self.values == other.values)
+            && self.names == other.names
     }
 }
 

@@ -26,7 +26,8 @@ fn hash_of(value: impl Hash) -> u64 {
 impl Set {
     pub fn contains(&self, value: &Value) -> bool {
         let wanted = (hash_of(value), value);
-        self.binary_search_by(|element| (hash_of(element), element).cmp(&wanted)).is_ok()
+        self.binary_search_by(|element| (hash_of(element), element).cmp(&wanted))
+            .is_ok()
     }
 
     pub fn is_wholly_known(&self) -> bool {
@@ -38,13 +39,21 @@ impl FromIterator<Value> for Set {
     fn from_iter<I: IntoIterator<Item = Value>>(elements: I) -> Self {
         // Asked before sorting, which scatters a large set over memory.
         let mut known = true;
-        let elements = elements.into_iter().inspect(|element| known &= element.is_wholly_known());
-        let mut hashed: Vec<_> = elements.map(|element| (hash_of(&element), element)).collect();
+        let elements = elements
+            .into_iter()
+            .inspect(|element| known &= element.is_wholly_known());
+        let mut hashed: Vec<_> = elements
+            .map(|element| (hash_of(&element), element))
+            .collect();
         hashed.sort_unstable();
         hashed.dedup_by(|a, b| a == b && a.1.is_wholly_known());
         let hash = hashed.iter().fold(0, |all, (hash, _)| hash_of((all, hash)));
         let elements = hashed.into_iter().map(|(_, element)| element).collect();
-        Self(Arc::new(Contents { hash, known, elements }))
+        Self(Arc::new(Contents {
+            hash,
+            known,
+            elements,
+        }))
     }
 }
 

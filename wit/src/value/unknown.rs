@@ -51,15 +51,22 @@ impl Refinements {
     /// Whether an unknown with these refinements may turn out as `value`.
     pub fn allow(&self, value: &Value) -> bool {
         let holds = |bound: &Option<Bound>, number: &Number, side| {
-            bound.as_ref().is_none_or(|b| number.cmp(&b.limit) == side || b.inclusive && *number == b.limit)
+            bound
+                .as_ref()
+                .is_none_or(|b| number.cmp(&b.limit) == side || b.inclusive && *number == b.limit)
         };
         match value.concrete() {
             Value::Null => !self.not_null,
-            Value::String(text) => self.prefix.as_ref().is_none_or(|prefix| text.starts_with(prefix.as_str())),
-            Value::Number(n) => holds(&self.lower, n, Ordering::Greater) && holds(&self.upper, n, Ordering::Less),
-            Value::List(_) | Value::Set(_) | Value::Map(_) => {
-                (self.min_size.unwrap_or(0)..=self.max_size.unwrap_or(u64::MAX)).contains(&(value.size() as u64))
+            Value::String(text) => self
+                .prefix
+                .as_ref()
+                .is_none_or(|prefix| text.starts_with(prefix.as_str())),
+            Value::Number(n) => {
+                holds(&self.lower, n, Ordering::Greater) && holds(&self.upper, n, Ordering::Less)
             }
+            Value::List(_) | Value::Set(_) | Value::Map(_) => (self.min_size.unwrap_or(0)
+                ..=self.max_size.unwrap_or(u64::MAX))
+                .contains(&(value.size() as u64)),
             _ => true,
         }
     }

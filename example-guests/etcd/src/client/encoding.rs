@@ -15,7 +15,8 @@ impl Bytes {
 
     /// Terraform's strings hold only UTF-8.
     pub fn text(&self) -> Result<String> {
-        String::from_utf8(self.0.clone()).context(format_args!("\"{}\" is not text", self.0.escape_ascii()))
+        String::from_utf8(self.0.clone())
+            .context(format_args!("\"{}\" is not text", self.0.escape_ascii()))
     }
 }
 

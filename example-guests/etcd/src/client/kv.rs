@@ -35,18 +35,29 @@ pub struct Scan<'a> {
 
 impl Etcd<'_> {
     pub fn get(&self, key: &str) -> Result<Option<Entry>> {
-        Ok(self.call::<Reply>("kv/range", json!({ "key": Bytes::of(key) }))?.kvs.pop())
+        Ok(self
+            .call::<Reply>("kv/range", json!({ "key": Bytes::of(key) }))?
+            .kvs
+            .pop())
     }
 
     /// The cluster's current revision.
     pub fn revision(&self) -> Result<i64> {
         // Any key would need a permission, and the list of leases needs none.
-        Ok(self.call::<Reply>("lease/leases", json!({}))?.header.revision.0)
+        Ok(self
+            .call::<Reply>("lease/leases", json!({}))?
+            .header
+            .revision
+            .0)
     }
 
     /// Gives the key's new revision.
     pub fn put(&self, key: &str, value: Bytes) -> Result<i64> {
-        Ok(self.call::<Reply>("kv/put", json!({ "key": Bytes::of(key), "value": value }))?.header.revision.0)
+        Ok(self
+            .call::<Reply>("kv/put", json!({ "key": Bytes::of(key), "value": value }))?
+            .header
+            .revision
+            .0)
     }
 
     /// Writes a key that must not exist yet, with a lease unless that is 0. Gives its revision, or None if it exists.
@@ -58,15 +69,23 @@ impl Etcd<'_> {
     /// Runs the requests as one if `key` was last written at `revision`, which is 0 for a key that does not exist.
     /// Gives the new revision if they ran.
     pub fn if_unchanged(&self, key: &str, revision: i64, requests: Json) -> Result<Option<i64>> {
-        let unchanged = json!({ "key": Bytes::of(key), "target": "MOD", "mod_revision": revision.to_string() });
-        let reply: Reply = self.call_once("kv/txn", json!({ "compare": [unchanged], "success": requests }))?;
+        let unchanged =
+            json!({ "key": Bytes::of(key), "target": "MOD", "mod_revision": revision.to_string() });
+        let reply: Reply = self.call_once(
+            "kv/txn",
+            json!({ "compare": [unchanged], "success": requests }),
+        )?;
         Ok(reply.succeeded.then_some(reply.header.revision.0))
     }
 
     /// Visits the keys under a prefix in order, until `visit` says false. Every page is read at the revision of the
     /// first, which is returned, so writes in the meantime are not seen.
     pub fn scan(&self, scan: Scan, mut visit: impl FnMut(Entry) -> Result<bool>) -> Result<i64> {
-        let first = if scan.prefix.is_empty() { "\0" } else { scan.prefix };
+        let first = if scan.prefix.is_empty() {
+            "\0"
+        } else {
+            scan.prefix
+        };
         let mut request = json!({
             "key": Bytes::of(first),
             "range_end": range_end(scan.prefix),
@@ -77,13 +96,19 @@ impl Etcd<'_> {
         loop {
             let page = self.page(&mut request)?;
             let revision = *snapshot.get_or_insert(page.header.revision.0);
-            let next = page.kvs.last().filter(|_| page.more).map(|last| Bytes([&last.key.0[..], b"\0"].concat()));
+            let next = page
+                .kvs
+                .last()
+                .filter(|_| page.more)
+                .map(|last| Bytes([&last.key.0[..], b"\0"].concat()));
             for entry in page.kvs {
                 if !visit(entry)? {
                     return Ok(revision);
                 }
             }
-            let Some(next) = next else { return Ok(revision) };
+            let Some(next) = next else {
+                return Ok(revision);
+            };
             (request["key"], request["revision"]) = (json!(next), json!(revision.to_string()));
         }
     }
@@ -91,9 +116,15 @@ impl Etcd<'_> {
     /// The gateway of etcd 3.4 cannot pass on more than 4 MiB, so the limit is halved until the page fits. Its refusal
     /// has the status 429, which is why these attempts are not retried.
     fn page(&self, request: &mut Json) -> Result<Reply> {
-        let impatient = Etcd { http: self.http.clone().retries(0), ..self.clone() };
+        let impatient = Etcd {
+            http: self.http.clone().retries(0),
+            ..self.clone()
+        };
         loop {
-            match (impatient.call("kv/range", request.clone()), request["limit"].as_u64()) {
+            match (
+                impatient.call("kv/range", request.clone()),
+                request["limit"].as_u64(),
+            ) {
                 (Ok(page), _) => return Ok(page),
                 (Err(error), Some(limit @ 2..)) if says(&error, "larger than max") => {
                     request["limit"] = json!(limit / 2)

@@ -14,8 +14,12 @@ use tfwasm_sdk::{cache, prelude::*};
 
 /// What etcd says when a new token would help: it has expired, a user or role has changed since it was issued, or
 /// authentication has just been enabled. The request was not carried out.
-const STALE_TOKEN: [&str; 4] =
-    ["invalid auth token", "revision of auth store is old", "revision in header is old", "user name is empty"];
+const STALE_TOKEN: [&str; 4] = [
+    "invalid auth token",
+    "revision of auth store is old",
+    "revision in header is old",
+    "user name is empty",
+];
 
 /// Every change to a user or role ends all JWT tokens, so a busy apply can lose several in a row.
 const LOGINS_PER_CALL: usize = 10;
@@ -30,9 +34,18 @@ pub struct Etcd<'a> {
 impl<'a> Etcd<'a> {
     pub fn new(cx: &'a Context) -> Result<Self> {
         let config: Config = cx.provider()?;
-        let tls = http::Tls { ca: config.ca_certificate, identity: config.client_certificate.zip(config.client_key) };
-        let login = config.username.map(|name| json!({ "name": name, "password": config.password }));
-        Ok(Self { cx, http: http::Client::new(&config.endpoint)?.tls(tls)?, login })
+        let tls = http::Tls {
+            ca: config.ca_certificate,
+            identity: config.client_certificate.zip(config.client_key),
+        };
+        let login = config
+            .username
+            .map(|name| json!({ "name": name, "password": config.password }));
+        Ok(Self {
+            cx,
+            http: http::Client::new(&config.endpoint)?.tls(tls)?,
+            login,
+        })
     }
 
     /// A call that may be repeated if its answer is lost.
@@ -55,14 +68,21 @@ impl<'a> Etcd<'a> {
     }
 
     fn logged_in<T: DeserializeOwned>(&self, request: impl Fn() -> http::Request) -> Result<T> {
-        let Some(login) = &self.login else { return send(request()) };
+        let Some(login) = &self.login else {
+            return send(request());
+        };
         let mut logins = 0;
         loop {
             // etcd does not say how long a token lasts, so one is kept until it is refused.
             let token = cache::get_or_insert("token", Duration::MAX, || self.log_in(login))?;
             logins += 1;
-            match send(token.iter().fold(request(), |request, token| request.header("authorization", token))) {
-                Err(error) if logins < LOGINS_PER_CALL && STALE_TOKEN.iter().any(|stale| says(&error, stale)) => {
+            match send(token.iter().fold(request(), |request, token| {
+                request.header("authorization", token)
+            })) {
+                Err(error)
+                    if logins < LOGINS_PER_CALL
+                        && STALE_TOKEN.iter().any(|stale| says(&error, stale)) =>
+                {
                     cache::reject("token", &token)?;
                 }
                 outcome => return outcome,
@@ -77,8 +97,12 @@ impl<'a> Etcd<'a> {
             token: String,
         }
         let session = send::<Session>(self.request("auth/authenticate", login).idempotent());
-        let session = session.unless("authentication is not enabled").context("Cannot log in to etcd")?;
-        Ok(session.map(|session| session.token).inspect(|token| self.cx.add_secret(token)))
+        let session = session
+            .unless("authentication is not enabled")
+            .context("Cannot log in to etcd")?;
+        Ok(session
+            .map(|session| session.token)
+            .inspect(|token| self.cx.add_secret(token)))
     }
 }
 
@@ -105,7 +129,9 @@ impl fmt::Display for Refusal {
 impl std::error::Error for Refusal {}
 
 fn says(error: &Error, message: &str) -> bool {
-    error.downcast_ref::<Refusal>().is_some_and(|refusal| refusal.message.contains(message))
+    error
+        .downcast_ref::<Refusal>()
+        .is_some_and(|refusal| refusal.message.contains(message))
 }
 
 pub trait Unless<T> {
@@ -115,6 +141,12 @@ pub trait Unless<T> {
 
 impl<T> Unless<T> for Result<T> {
     fn unless(self, message: &str) -> Result<Option<T>> {
-        self.map(Some).or_else(|error| if says(&error, message) { Ok(None) } else { Err(error) })
+        self.map(Some).or_else(|error| {
+            if says(&error, message) {
+                Ok(None)
+            } else {
+                Err(error)
+            }
+        })
     }
 }

@@ -16,20 +16,42 @@ impl Modifier for IgnoreKeys {
     const ADJUSTS_ONLY: bool = true;
 
     fn adjust(&self, target: &Target) -> Result<Vec<Edit>> {
-        ensure!(matches!(target.ty, Type::Map(_)), "It works on maps, but is attached to {}", target.ty);
-        let (Value::Map(prior), Value::Map(planned)) = (&target.prior, &target.planned) else { return Ok(vec![]) };
+        ensure!(
+            matches!(target.ty, Type::Map(_)),
+            "It works on maps, but is attached to {}",
+            target.ty
+        );
+        let (Value::Map(prior), Value::Map(planned)) = (&target.prior, &target.planned) else {
+            return Ok(vec![]);
+        };
         let patterns: Vec<_> = self.keys.iter().map(|key| WildMatch::new(key)).collect();
-        let counts = |(key, _): &(&Text, &Value)| !patterns.iter().any(|pattern| pattern.matches(key));
-        let only_noise = prior != planned && prior.iter().filter(counts).eq(planned.iter().filter(counts));
+        let counts =
+            |(key, _): &(&Text, &Value)| !patterns.iter().any(|pattern| pattern.matches(key));
+        let only_noise = prior != planned
+            && prior
+                .iter()
+                .filter(counts)
+                .eq(planned.iter().filter(counts));
         Ok(only_noise.then(Edit::keep_prior).into_iter().collect())
     }
 }
 
 #[test]
 fn keeps_the_prior_map_only_if_nothing_else_differs() {
-    let map = |entries: &[(&str, i32)]| BTreeMap::from_iter(entries.iter().map(|&(key, n)| (key.to_owned(), n)));
-    let modifier = IgnoreKeys { keys: vec!["scan*".into()] };
-    let edits = |planned| modifier.adjust(&Target::between(map(&[("env", 1), ("scanned", 1)]), map(planned))).unwrap();
+    let map = |entries: &[(&str, i32)]| {
+        BTreeMap::from_iter(entries.iter().map(|&(key, n)| (key.to_owned(), n)))
+    };
+    let modifier = IgnoreKeys {
+        keys: vec!["scan*".into()],
+    };
+    let edits = |planned| {
+        modifier
+            .adjust(&Target::between(
+                map(&[("env", 1), ("scanned", 1)]),
+                map(planned),
+            ))
+            .unwrap()
+    };
     assert_eq!(edits(&[("env", 1), ("scanner", 2)]), [Edit::keep_prior()]);
     assert_eq!(edits(&[("env", 2), ("scanned", 2)]), []);
     assert_eq!(edits(&[("scanned", 1)]), []);

@@ -11,7 +11,10 @@ pub struct Client {
     pub(super) base: String,
     pub(super) headers: Vec<(String, String)>,
     pub(super) retries: u32,
-    #[cfg_attr(not(target_family = "wasm"), expect(dead_code, reason = "only a real request can time out"))]
+    #[cfg_attr(
+        not(target_family = "wasm"),
+        expect(dead_code, reason = "only a real request can time out")
+    )]
     pub(super) timeout: Option<Duration>,
     pub(super) rate: Option<(Duration, u32)>,
 }
@@ -38,15 +41,28 @@ impl Client {
     /// `url` may have a path, which requests then start below.
     pub fn new(url: &str) -> Result<Self> {
         let (origin, base) = url::split(url)?;
-        ensure!(!base.contains(['?', '#']), "An endpoint cannot have a query or a fragment");
+        ensure!(
+            !base.contains(['?', '#']),
+            "An endpoint cannot have a query or a fragment"
+        );
         let (origin, base) = (origin.into(), base.trim_end_matches('/').into());
-        let client = Self { origin, base, headers: Vec::new(), retries: 5, timeout: None, rate: None };
-        Ok(client.header("accept", "application/json").header("user-agent", "tfwasm"))
+        let client = Self {
+            origin,
+            base,
+            headers: Vec::new(),
+            retries: 5,
+            timeout: None,
+            rate: None,
+        };
+        Ok(client
+            .header("accept", "application/json")
+            .header("user-agent", "tfwasm"))
     }
 
     /// Sets a header of every request.
     pub fn header(mut self, name: &str, value: impl Into<String>) -> Self {
-        self.headers.retain(|header| !header.0.eq_ignore_ascii_case(name));
+        self.headers
+            .retain(|header| !header.0.eq_ignore_ascii_case(name));
         self.headers.push((name.into(), value.into()));
         self
     }
@@ -62,7 +78,11 @@ impl Client {
 
     pub fn basic(self, user: &str, password: &str) -> Self {
         add_secret(password);
-        self.credential("authorization", "Basic ", &BASE64_STANDARD.encode(format!("{user}:{password}")))
+        self.credential(
+            "authorization",
+            "Basic ",
+            &BASE64_STANDARD.encode(format!("{user}:{password}")),
+        )
     }
 
     fn credential(self, name: &str, scheme: &str, secret: &str) -> Self {
@@ -87,12 +107,18 @@ impl Client {
 
     /// How long to wait for a connection, for an answer, and between the parts of its body.
     pub fn timeout(self, timeout: Duration) -> Self {
-        Self { timeout: Some(timeout), ..self }
+        Self {
+            timeout: Some(timeout),
+            ..self
+        }
     }
 
     /// Keeps the requests to this origin `interval` apart across all operations, after the first `burst`.
     pub fn rate_limit(self, interval: Duration, burst: u32) -> Self {
-        Self { rate: Some((interval, burst)), ..self }
+        Self {
+            rate: Some((interval, burst)),
+            ..self
+        }
     }
 
     methods!(get: "GET", post: "POST", put: "PUT", patch: "PATCH", delete: "DELETE");
@@ -101,7 +127,9 @@ impl Client {
         Request::new(
             self.clone(),
             method,
-            location.to_path().and_then(|path| url::join(&self.origin, &self.base, &path)),
+            location
+                .to_path()
+                .and_then(|path| url::join(&self.origin, &self.base, &path)),
         )
     }
 }

@@ -14,6 +14,9 @@ pub fn answer_with(mut api: impl FnMut(&Request) -> Response + 'static) {
 }
 
 pub fn exchange(request: &Request) -> Result<Response, Fault> {
-    let unanswered = || Fault { stage: Stage::Hopeless, reason: "a unit test must call `http::answer_with`".into() };
+    let unanswered = || Fault {
+        stage: Stage::Hopeless,
+        reason: "a unit test must call `http::answer_with`".into(),
+    };
     API.with_borrow_mut(|api| api.as_mut().ok_or_else(unanswered)?(request))
 }

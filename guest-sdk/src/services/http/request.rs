@@ -21,13 +21,30 @@ pub struct Request {
 impl Request {
     pub(super) fn new(client: Client, method: &str, path: Result<String>) -> Self {
         let repeatable = matches!(method, "GET" | "HEAD" | "OPTIONS" | "PUT" | "DELETE");
-        let (path, mistake) = path.map_or_else(|mistake| (String::new(), Some(mistake)), |path| (path, None));
-        let path = if path.starts_with('/') { path } else { format!("/{path}") };
-        Self { method: method.into(), path, body: Vec::new(), client, repeatable, mistake }
+        let (path, mistake) = path.map_or_else(
+            |mistake| (String::new(), Some(mistake)),
+            |path| (path, None),
+        );
+        let path = if path.starts_with('/') {
+            path
+        } else {
+            format!("/{path}")
+        };
+        Self {
+            method: method.into(),
+            path,
+            body: Vec::new(),
+            client,
+            repeatable,
+            mistake,
+        }
     }
 
     pub fn header(self, name: &str, value: impl Into<String>) -> Self {
-        Self { client: self.client.header(name, value), ..self }
+        Self {
+            client: self.client.header(name, value),
+            ..self
+        }
     }
 
     pub fn headers(&self) -> &[(String, String)] {
@@ -44,22 +61,34 @@ impl Request {
     pub fn json(self, body: &(impl Serialize + ?Sized)) -> Self {
         match serde_json::to_vec(body) {
             Ok(json) => self.bytes("application/json", json),
-            Err(error) => Self { mistake: Some(error.into()), ..self },
+            Err(error) => Self {
+                mistake: Some(error.into()),
+                ..self
+            },
         }
     }
 
     pub fn form<'a>(self, fields: impl IntoIterator<Item = (&'a str, &'a str)>) -> Self {
-        let fields: Vec<_> = fields.into_iter().map(|(name, value)| escape(name) + "=" + &escape(value)).collect();
+        let fields: Vec<_> = fields
+            .into_iter()
+            .map(|(name, value)| escape(name) + "=" + &escape(value))
+            .collect();
         self.bytes("application/x-www-form-urlencoded", fields.join("&"))
     }
 
     pub fn bytes(self, content_type: &str, body: impl Into<Vec<u8>>) -> Self {
-        Self { body: body.into(), ..self.header("content-type", content_type) }
+        Self {
+            body: body.into(),
+            ..self.header("content-type", content_type)
+        }
     }
 
     /// Promises that arriving twice does no harm, so that a POST or PATCH is retried as a PUT is.
     pub fn idempotent(self) -> Self {
-        Self { repeatable: true, ..self }
+        Self {
+            repeatable: true,
+            ..self
+        }
     }
 
     /// Sends it, and reads a successful reply's JSON.
@@ -70,15 +99,23 @@ impl Request {
     /// As [`call`](Self::call), but None for a 404 or 410.
     pub fn find<T: DeserializeOwned>(self) -> Result<Option<T>> {
         let response = self.send()?;
-        if matches!(response.status, 404 | 410) { Ok(None) } else { response.json().map(Some) }
+        if matches!(response.status, 404 | 410) {
+            Ok(None)
+        } else {
+            response.json().map(Some)
+        }
     }
 
     /// Sends it, again if that is safe and may help, and gives the last reply whatever its status.
     pub fn send(mut self) -> Result<Response> {
         self.mistake.take().map_or(Ok(()), Err)?;
         // The query may hold credentials.
-        let label =
-            format!("{} {}{}", self.method, self.client.origin, self.path.split('?').next().unwrap_or_default());
+        let label = format!(
+            "{} {}{}",
+            self.method,
+            self.client.origin,
+            self.path.split('?').next().unwrap_or_default()
+        );
         let mut attempt = 0;
         loop {
             if let Some((interval, burst)) = self.client.rate {
@@ -94,8 +131,17 @@ impl Request {
             }
             match (retry::pause(&self, &outcome, attempt), outcome) {
                 (Some(pause), _) => sleep(pause)?,
-                (None, Ok(response)) => return Ok(Response { request: label, ..response }),
-                (None, Err(fault)) => return Err(Error::new("The request failed").detail(fault.explain(&label, &self))),
+                (None, Ok(response)) => {
+                    return Ok(Response {
+                        request: label,
+                        ..response
+                    });
+                }
+                (None, Err(fault)) => {
+                    return Err(
+                        Error::new("The request failed").detail(fault.explain(&label, &self))
+                    );
+                }
             }
             attempt += 1;
         }

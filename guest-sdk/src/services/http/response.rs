@@ -29,11 +29,18 @@ impl std::error::Error for Status {}
 
 impl Response {
     pub fn new(status: u16, body: impl Into<Vec<u8>>) -> Self {
-        Self { status, body: body.into(), ..Self::default() }
+        Self {
+            status,
+            body: body.into(),
+            ..Self::default()
+        }
     }
 
     pub fn header(&self, name: &str) -> Option<&str> {
-        self.headers.iter().find(|header| header.0.eq_ignore_ascii_case(name)).map(|header| header.1.as_str())
+        self.headers
+            .iter()
+            .find(|header| header.0.eq_ignore_ascii_case(name))
+            .map(|header| header.1.as_str())
     }
 
     pub fn text(&self) -> String {
@@ -48,9 +55,14 @@ impl Response {
     /// The body of a 2xx reply. An empty one reads as null.
     pub fn json<T: DeserializeOwned>(&self) -> Result<T> {
         self.check()?;
-        let body = self.body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&self.body).trim_ascii();
+        let body = self
+            .body
+            .strip_prefix("\u{feff}".as_bytes())
+            .unwrap_or(&self.body)
+            .trim_ascii();
         serde_json::from_slice(if body.is_empty() { b"null" } else { body }).map_err(|error| {
-            Error::new("The API's answer is not as expected").detail(format!("{}: {error}.", self.request))
+            Error::new("The API's answer is not as expected")
+                .detail(format!("{}: {error}.", self.request))
         })
     }
 
@@ -58,14 +70,22 @@ impl Response {
         if (200..300).contains(&self.status) {
             return Ok(());
         }
-        Err(Error::from(Status(self.status)).detail(format!("{}: {}", self.request, self.complaint())))
+        Err(Error::from(Status(self.status)).detail(format!(
+            "{}: {}",
+            self.request,
+            self.complaint()
+        )))
     }
 
     /// The body, unwrapped if it is JSON that holds nothing but a message.
     fn complaint(&self) -> String {
         match serde_json::from_slice(&self.body) {
-            _ if self.body.is_empty() || self.body.len() > LONGEST_SHOWN => format!("({} bytes)", self.body.len()),
-            Ok(Value::Object(ref fields)) if let [Value::String(message)] = Vec::from_iter(fields.values())[..] => {
+            _ if self.body.is_empty() || self.body.len() > LONGEST_SHOWN => {
+                format!("({} bytes)", self.body.len())
+            }
+            Ok(Value::Object(ref fields))
+                if let [Value::String(message)] = Vec::from_iter(fields.values())[..] =>
+            {
                 message.clone()
             }
             _ => self.text().trim().into(),

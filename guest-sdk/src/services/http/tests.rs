@@ -14,7 +14,10 @@ fn api() -> Client {
 }
 
 fn reply(status: u16, header: (&str, &str)) -> Response {
-    Response { headers: vec![(header.0.into(), header.1.into())], ..Response::new(status, "") }
+    Response {
+        headers: vec![(header.0.into(), header.1.into())],
+        ..Response::new(status, "")
+    }
 }
 
 /// How often the request is sent when it always ends in this way, and the milliseconds spent waiting.
@@ -23,7 +26,10 @@ fn attempts(request: Request, outcome: Result<Response, Stage>) -> (u32, u64) {
     let counted = count.clone();
     offline::API.set(Some(Box::new(move |_| {
         counted.update(|count| count + 1);
-        outcome.clone().map_err(|stage| Fault { stage, reason: String::new() })
+        outcome.clone().map_err(|stage| Fault {
+            stage,
+            reason: String::new(),
+        })
     })));
     drop(request.send());
     (count.get(), NOW.get() - start)
@@ -46,18 +52,37 @@ fn a_request_is_repeated_only_where_that_is_safe() {
     .into_iter()
     .enumerate()
     {
-        let requests = [api().put("a"), api().post("a").idempotent(), api().post("a"), api().patch("a")];
-        assert_eq!(requests.map(|request| attempts(request, outcome.clone()).0), [put, put, post, post], "row {row}");
+        let requests = [
+            api().put("a"),
+            api().post("a").idempotent(),
+            api().post("a"),
+            api().patch("a"),
+        ];
+        assert_eq!(
+            requests.map(|request| attempts(request, outcome.clone()).0),
+            [put, put, post, post],
+            "row {row}"
+        );
     }
 }
 
 #[test]
 fn pauses_double_and_honour_retry_after() {
-    let once = |asked: &str| attempts(api().retries(1).get("a"), Ok(reply(429, ("Retry-After", asked))));
+    let once = |asked: &str| {
+        attempts(
+            api().retries(1).get("a"),
+            Ok(reply(429, ("Retry-After", asked))),
+        )
+    };
     assert!((3_000..6_200).contains(&attempts(api().get("a"), Ok(Response::new(500, ""))).1));
     assert_eq!(once("7"), (2, 7_000));
     assert!(
-        (60_000..=300_000).contains(&once(&httpdate::fmt_http_date(SystemTime::now() + Duration::from_secs(300))).1)
+        (60_000..=300_000).contains(
+            &once(&httpdate::fmt_http_date(
+                SystemTime::now() + Duration::from_secs(300)
+            ))
+            .1
+        )
     );
     assert!((100..200).contains(&once("soon").1));
     assert_eq!(once("86400"), (1, 0));
@@ -69,26 +94,48 @@ fn a_users_text_stays_inside_its_part_of_the_url() {
         api().get(["things", "a/../é ?"]).query("q", "a&b=c").path,
         "/v1/things/a%2F..%2F%C3%A9%20%3F?q=a%26b%3Dc"
     );
-    assert_eq!(api().get("things?a=1").query("b", 2).path, "/v1/things?a=1&b=2");
+    assert_eq!(
+        api().get("things?a=1").query("b", 2).path,
+        "/v1/things?a=1&b=2"
+    );
     assert_eq!(api().get("https://api.test/v2/next").path, "/v2/next");
     assert_eq!(api().post("/").form([("a b", "c&d")]).body, b"a%20b=c%26d");
-    for request in [api().delete(["things", ""]), api().delete(["things", ".."]), api().get("https://other.test/")] {
+    for request in [
+        api().delete(["things", ""]),
+        api().delete(["things", ".."]),
+        api().get("https://other.test/"),
+    ] {
         assert_eq!(attempts(request, Ok(Response::new(200, ""))).0, 0);
     }
-    for endpoint in ["api.test", "ftp://api.test", "https://", "https://user:pw@api.test", "https://api.test?a"] {
+    for endpoint in [
+        "api.test",
+        "ftp://api.test",
+        "https://",
+        "https://user:pw@api.test",
+        "https://api.test?a",
+    ] {
         assert!(Client::new(endpoint).is_err(), "{endpoint}");
     }
 }
 
 #[test]
 fn an_error_has_the_apis_own_words_and_its_status() {
-    for (body, shown) in
-        [(r#"{"error": "no \"a\""}"#, r#"no "a""#), (r#"{"a":1,"b":2}"#, r#"{"a":1,"b":2}"#), ("", "(0 bytes)")]
-    {
+    for (body, shown) in [
+        (r#"{"error": "no \"a\""}"#, r#"no "a""#),
+        (r#"{"a":1,"b":2}"#, r#"{"a":1,"b":2}"#),
+        ("", "(0 bytes)"),
+    ] {
         answer_with(move |_| Response::new(400, body));
-        let error = api().get("things").query("key", "hidden").call::<Ignored>().unwrap_err();
+        let error = api()
+            .get("things")
+            .query("key", "hidden")
+            .call::<Ignored>()
+            .unwrap_err();
         assert_eq!(error.downcast_ref(), Some(&Status(400)));
-        assert_eq!(error.into_diagnostic().detail, format!("GET https://api.test/v1/things: {shown}"));
+        assert_eq!(
+            error.into_diagnostic().detail,
+            format!("GET https://api.test/v1/things: {shown}")
+        );
     }
 }
 

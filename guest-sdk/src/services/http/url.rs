@@ -1,7 +1,11 @@
 use crate::{Result, bail, ensure};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
-const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
+const RESERVED: &AsciiSet = &NON_ALPHANUMERIC
+    .remove(b'-')
+    .remove(b'.')
+    .remove(b'_')
+    .remove(b'~');
 
 /// Where a request goes, below the client's URL.
 ///
@@ -33,7 +37,10 @@ impl<const N: usize> Location for [&str; N] {
     fn to_path(&self) -> Result<String> {
         let segment = |text: &&str| {
             // No escape stops a server from reading these as another path.
-            ensure!(!matches!(*text, "" | "." | ".."), "{text:?} cannot be part of a URL's path");
+            ensure!(
+                !matches!(*text, "" | "." | ".."),
+                "{text:?} cannot be part of a URL's path"
+            );
             Ok(format!("/{}", escape(text)))
         };
         self.iter().map(segment).collect()
@@ -50,15 +57,25 @@ pub fn split(url: &str) -> Result<(&str, &str)> {
         bail!("An endpoint must start with https:// or http://");
     };
     let authority = rest.split(['/', '?', '#']).next().unwrap_or(rest);
-    ensure!(!authority.is_empty() && !authority.contains('@'), "An endpoint must name a host, and no user or password");
+    ensure!(
+        !authority.is_empty() && !authority.contains('@'),
+        "An endpoint must name a host, and no user or password"
+    );
     Ok(url.split_at(scheme.len() + "://".len() + authority.len()))
 }
 
 pub fn join(origin: &str, base: &str, path: &str) -> Result<String> {
     if let Ok((other, rest)) = split(path) {
-        ensure!(other == origin, "The client for {origin} does not send its credentials to {other}");
+        ensure!(
+            other == origin,
+            "The client for {origin} does not send its credentials to {other}"
+        );
         return Ok(rest.into());
     }
-    let slash = if path.is_empty() || path.starts_with(['/', '?']) { "" } else { "/" };
+    let slash = if path.is_empty() || path.starts_with(['/', '?']) {
+        ""
+    } else {
+        "/"
+    };
     Ok(format!("{base}{slash}{path}"))
 }

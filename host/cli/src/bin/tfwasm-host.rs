@@ -21,6 +21,8 @@ fn provide() -> Result<ExitCode> {
         true => "Each provider that `tfwasm install` or `tfwasm package` makes is".into(),
         false => format!("This is the provider {},", Package::own()?.release),
     };
-    eprintln!("{subject} {MARK}\nIt is a plugin: Terraform or OpenTofu starts it when a configuration requires it.");
+    eprintln!(
+        "{subject} {MARK}\nIt is a plugin: Terraform or OpenTofu starts it when a configuration requires it."
+    );
     Ok(ExitCode::FAILURE)
 }

@@ -61,7 +61,13 @@ impl Cache {
                     console::warning(format_args!("going on without a cache: {error:#}"));
                 }
                 let fresh = files::private_scratch()?;
-                prepare(self.scratch.get_or_init(|| fresh).path(), &sha256, name, wasm, limits)
+                prepare(
+                    self.scratch.get_or_init(|| fresh).path(),
+                    &sha256,
+                    name,
+                    wasm,
+                    limits,
+                )
             }
             outcome => outcome,
         }
@@ -84,11 +90,15 @@ fn private_folder() -> Result<PathBuf> {
         None => etcetera::choose_base_strategy()?.cache_dir().join("tfwasm"),
     };
     let folder = root.join(tfwasm_sandbox::compiler_key()?);
-    let created = DirBuilder::new().recursive(true).mode(0o700).create(&folder);
+    let created = DirBuilder::new()
+        .recursive(true)
+        .mode(0o700)
+        .create(&folder);
     created.with_context(|| format!("cannot create {}", folder.display()))?;
     for (folder, forbidden) in [(&root, 0o022), (&folder, 0o077)] {
         let metadata = fs::metadata(folder)?;
-        let is_private = metadata.uid() == rustix::process::geteuid().as_raw() && metadata.mode() & forbidden == 0;
+        let is_private = metadata.uid() == rustix::process::geteuid().as_raw()
+            && metadata.mode() & forbidden == 0;
         ensure!(is_private, "{} is open to other users", folder.display());
     }
     Ok(folder)
@@ -108,12 +118,20 @@ fn prepare(root: &Path, sha256: &str, name: &str, wasm: &[u8], limits: Limits) -
             compile(&folder, name, wasm, limits)?
         }
     };
-    Ok(Prepared { folder, sha256: sha256.into(), description, receipt })
+    Ok(Prepared {
+        folder,
+        sha256: sha256.into(),
+        description,
+        receipt,
+    })
 }
 
 fn recall(folder: &Path, wasm: &[u8]) -> Option<(String, Receipt)> {
     let read = |name| fs::read(folder.join(name)).ok();
-    let (receipt, description): (Receipt, _) = (serde_json::from_slice(&read(RECEIPT)?).ok()?, read(DESCRIPTION)?);
+    let (receipt, description): (Receipt, _) = (
+        serde_json::from_slice(&read(RECEIPT)?).ok()?,
+        read(DESCRIPTION)?,
+    );
     let is_whole = digest(&description) == receipt.description_sha256
         && read(WASM)? == wasm
         && tfwasm_sandbox::is_precompiled_from(&read(PRECOMPILED)?, wasm);
@@ -121,16 +139,26 @@ fn recall(folder: &Path, wasm: &[u8]) -> Option<(String, Receipt)> {
 }
 
 fn compile(folder: &Path, name: &str, wasm: &[u8], limits: Limits) -> Result<(String, Receipt)> {
-    console::status("Precompiling", format_args!("{name} ({:.1} MB)", wasm.len() as f64 / 1e6));
-    let code = tfwasm_sandbox::precompile(wasm, None).context(Unfit("cannot compile the component"))?;
+    console::status(
+        "Precompiling",
+        format_args!("{name} ({:.1} MB)", wasm.len() as f64 / 1e6),
+    );
+    let code =
+        tfwasm_sandbox::precompile(wasm, None).context(Unfit("cannot compile the component"))?;
     files::write(&folder.join(WASM), wasm)?;
     files::write(&folder.join(PRECOMPILED), &code)?;
 
     let component = Component::new(name, folder.join(WASM), folder.join(PRECOMPILED), limits);
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-    let described = runtime.block_on(component.describe()).context(Unfit("cannot read the component's schema"))?;
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .enable_all()
+        .build()?;
+    let described = runtime
+        .block_on(component.describe())
+        .context(Unfit("cannot read the component's schema"))?;
     if described.json.len() > DESCRIPTION_BYTES {
-        return Err(anyhow::Error::msg(Unfit("the component's schema is larger than 64 MiB")));
+        return Err(anyhow::Error::msg(Unfit(
+            "the component's schema is larger than 64 MiB",
+        )));
     }
     let receipt = Receipt {
         is_modifier: described.world == World::Modifier,

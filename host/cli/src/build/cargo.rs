@@ -10,7 +10,13 @@ use std::{
 
 /// Small release code, without whole-program optimisation: each edit waits for it to be compiled twice, and the client
 /// hashes it for every command.
-const PROFILE: [&str; 5] = ["inherits=\"release\"", "opt-level=\"s\"", "lto=false", "codegen-units=16", "strip=true"];
+const PROFILE: [&str; 5] = [
+    "inherits=\"release\"",
+    "opt-level=\"s\"",
+    "lto=false",
+    "codegen-units=16",
+    "strip=true",
+];
 
 #[derive(Deserialize)]
 struct Artifact {
@@ -42,6 +48,11 @@ pub fn build(folder: &Path) -> Result<PathBuf> {
 
 /// The files that went into a component, which cargo lists beside it as a Makefile rule.
 pub fn inputs(component: &Path) -> Vec<PathBuf> {
-    let rule = std::fs::read_to_string(component.with_extension("d")).unwrap_or_default().replace("\\ ", "\0");
-    rule.split_ascii_whitespace().skip(1).map(|path| path.replace('\0', " ").into()).collect()
+    let rule = std::fs::read_to_string(component.with_extension("d"))
+        .unwrap_or_default()
+        .replace("\\ ", "\0");
+    rule.split_ascii_whitespace()
+        .skip(1)
+        .map(|path| path.replace('\0', " ").into())
+        .collect()
 }

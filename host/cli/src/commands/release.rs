@@ -20,9 +20,14 @@ const REGISTRY_MANIFEST: &str = "{\"version\":1,\"metadata\":{\"protocol_version
 pub fn release(package: &Package, out: &Path, hosts: &[PathBuf], key: Option<&str>) -> Result<()> {
     let mut executables = BTreeMap::new();
     for path in hosts {
-        let host = Host::read(path).with_context(|| format!("cannot use {} as a host", path.display()))?;
+        let host =
+            Host::read(path).with_context(|| format!("cannot use {} as a host", path.display()))?;
         let platform = host.platform;
-        ensure!(executables.insert(platform, host).is_none(), "two hosts were given for {}", platform.name);
+        ensure!(
+            executables.insert(platform, host).is_none(),
+            "two hosts were given for {}",
+            platform.name
+        );
     }
     if let Entry::Vacant(own) = executables.entry(Platform::current()?) {
         own.insert(Host::own()?);
@@ -30,12 +35,21 @@ pub fn release(package: &Package, out: &Path, hosts: &[PathBuf], key: Option<&st
 
     let release = &package.release;
     let stem = format!("{}_{}", release.address.file_stem(), release.version);
-    let mut files = BTreeMap::from([(format!("{stem}_manifest.json"), REGISTRY_MANIFEST.as_bytes().to_vec())]);
+    let mut files = BTreeMap::from([(
+        format!("{stem}_manifest.json"),
+        REGISTRY_MANIFEST.as_bytes().to_vec(),
+    )]);
     for (platform, host) in executables {
         console::status("Packaging", format_args!("{release} for {}", platform.name));
-        files.insert(format!("{stem}_{}.zip", platform.name), zip(package.contents(host)?)?);
+        files.insert(
+            format!("{stem}_{}.zip", platform.name),
+            zip(package.contents(host)?)?,
+        );
     }
-    let sums: String = files.iter().map(|(name, bytes)| format!("{}  {name}\n", digest(bytes))).collect();
+    let sums: String = files
+        .iter()
+        .map(|(name, bytes)| format!("{}  {name}\n", digest(bytes)))
+        .collect();
     let signature = format!("{stem}_SHA256SUMS.sig");
     if let Some(key) = key {
         files.insert(signature.clone(), sign(&sums, key)?);
@@ -59,7 +73,9 @@ pub fn release(package: &Package, out: &Path, hosts: &[PathBuf], key: Option<&st
 fn zip(contents: Contents) -> Result<Vec<u8>> {
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
     for (name, file) in contents {
-        let options = SimpleFileOptions::default().last_modified_time(DateTime::DEFAULT).unix_permissions(file.mode);
+        let options = SimpleFileOptions::default()
+            .last_modified_time(DateTime::DEFAULT)
+            .unix_permissions(file.mode);
         zip.start_file(name, options)?;
         zip.write_all(&file.bytes)?;
     }
@@ -71,7 +87,13 @@ fn sign(text: &str, key: &str) -> Result<Vec<u8>> {
     let mut signed = tempfile::NamedTempFile::new()?;
     signed.write_all(text.as_bytes())?;
     let output = Command::new("gpg")
-        .args(["--batch", "--no-armor", "--output=-", &format!("--local-user={key}"), "--detach-sign"])
+        .args([
+            "--batch",
+            "--no-armor",
+            "--output=-",
+            &format!("--local-user={key}"),
+            "--detach-sign",
+        ])
         .arg(signed.path())
         .output()
         .context("cannot run gpg, which signing needs")?;

@@ -2,7 +2,9 @@
 
 use anyhow::Result;
 use rustix::process::{Pid, Signal, kill_process, kill_process_group};
-use std::{ffi::OsString, fs::File, io::ErrorKind, os::unix::process::ExitStatusExt, process::ExitCode};
+use std::{
+    ffi::OsString, fs::File, io::ErrorKind, os::unix::process::ExitStatusExt, process::ExitCode,
+};
 use tfwasm_protocol::Reattach;
 use tokio::{
     process::Command,
@@ -10,7 +12,11 @@ use tokio::{
 };
 
 /// Gives the command's exit status, in the shell's convention for one that was killed or never started.
-pub async fn supervise(program: &OsString, arguments: &[OsString], reattach: String) -> Result<ExitCode> {
+pub async fn supervise(
+    program: &OsString,
+    arguments: &[OsString],
+    reattach: String,
+) -> Result<ExitCode> {
     let mut interrupts = signal(SignalKind::interrupt())?;
     let mut terminations = signal(SignalKind::terminate())?;
     let mut hangups = signal(SignalKind::hangup())?;
@@ -26,14 +32,27 @@ pub async fn supervise(program: &OsString, arguments: &[OsString], reattach: Str
     let mut child = match command.spawn() {
         Ok(child) => child,
         Err(error) => {
-            let status = if error.kind() == ErrorKind::NotFound { 127 } else { 126 };
-            crate::console::error(&anyhow::Error::new(error).context(format!("cannot run {}", program.display())));
+            let status = if error.kind() == ErrorKind::NotFound {
+                127
+            } else {
+                126
+            };
+            crate::console::error(
+                &anyhow::Error::new(error).context(format!("cannot run {}", program.display())),
+            );
             return Ok(status.into());
         }
     };
 
-    let pid = child.id().and_then(|id| Pid::from_raw(id as i32)).expect("a running child has an ID");
-    let forward = if on_terminal { kill_process } else { kill_process_group };
+    let pid = child
+        .id()
+        .and_then(|id| Pid::from_raw(id as i32))
+        .expect("a running child has an ID");
+    let forward = if on_terminal {
+        kill_process
+    } else {
+        kill_process_group
+    };
     let status = loop {
         // Forwarding fails only when the command has just ended.
         let _ = tokio::select! {

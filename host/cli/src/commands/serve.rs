@@ -26,10 +26,21 @@ pub fn serve(folders: &[PathBuf], watch: bool, cache: &Cache) -> Result<()> {
     let (runtime, reattach, mut providers) = start(folders, cache)?;
     let (mut interrupts, mut terminations, mut hangups) = {
         let _inside = runtime.enter();
-        (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?, signal(SignalKind::hangup())?)
+        (
+            signal(SignalKind::interrupt())?,
+            signal(SignalKind::terminate())?,
+            signal(SignalKind::hangup())?,
+        )
     };
-    console::output(&format!("{}='{}'\n", Reattach::VARIABLE, reattach.variable().replace('\'', "\\u0027")))?;
-    console::status("Serving", "until Ctrl-C; export that line where the client runs");
+    console::output(&format!(
+        "{}='{}'\n",
+        Reattach::VARIABLE,
+        reattach.variable().replace('\'', "\\u0027")
+    ))?;
+    console::status(
+        "Serving",
+        "until Ctrl-C; export that line where the client runs",
+    );
     let serving = runtime.spawn(async move {
         tokio::select! { _ = interrupts.recv() => {}, _ = terminations.recv() => {}, _ = hangups.recv() => {} }
         // Calls in flight get their time to record what they created, unless the user insists.
@@ -37,13 +48,18 @@ pub fn serve(folders: &[PathBuf], watch: bool, cache: &Cache) -> Result<()> {
     });
     while watch && !serving.is_finished() {
         std::thread::sleep(BETWEEN_LOOKS);
-        providers.iter_mut().for_each(|provider| provider.refresh(cache));
+        providers
+            .iter_mut()
+            .for_each(|provider| provider.refresh(cache));
     }
     Ok(runtime.block_on(serving)?)
 }
 
 fn start(folders: &[PathBuf], cache: &Cache) -> Result<(Runtime, Reattach, Vec<Watched>)> {
-    let providers = folders.iter().map(|folder| Watched::build(folder, cache)).collect::<Result<Vec<_>>>()?;
+    let providers = folders
+        .iter()
+        .map(|folder| Watched::build(folder, cache))
+        .collect::<Result<Vec<_>>>()?;
     tfwasm_protocol::logging::init();
     let runtime = Runtime::new()?;
     let _inside = runtime.enter();
@@ -56,7 +72,10 @@ fn start(folders: &[PathBuf], cache: &Cache) -> Result<(Runtime, Reattach, Vec<W
 
 /// Ours, and any that the caller had already set, such as a Go provider under a debugger.
 fn variable(reattach: &Reattach) -> Result<String> {
-    let Some(outer) = std::env::var(Reattach::VARIABLE).ok().filter(|outer| !outer.is_empty()) else {
+    let Some(outer) = std::env::var(Reattach::VARIABLE)
+        .ok()
+        .filter(|outer| !outer.is_empty())
+    else {
         return Ok(reattach.variable());
     };
     let mut all: Map<String, Json> = serde_json::from_str(&outer)

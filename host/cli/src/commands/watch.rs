@@ -34,7 +34,13 @@ impl Watched {
         let inputs = inputs(&built);
         seen = stamps(inputs.clone()).into_iter().chain(seen).collect();
         let provider = Sender::new(built.package.provider()?);
-        Ok(Self { folder: folder.into(), package: built.package, provider, inputs, seen })
+        Ok(Self {
+            folder: folder.into(),
+            package: built.package,
+            provider,
+            inputs,
+            seen,
+        })
     }
 
     pub fn address(&self) -> &Address {
@@ -53,13 +59,19 @@ impl Watched {
             && let Err(error) = self.rebuild(cache)
         {
             console::error(&error);
-            console::warning(format_args!("still serving the last good build of {}", self.address()));
+            console::warning(format_args!(
+                "still serving the last good build of {}",
+                self.address()
+            ));
         }
     }
 
     fn rebuild(&mut self, cache: &Cache) -> Result<()> {
         let built = build(&self.folder, cache)?;
-        ensure!(built.package.release.address == *self.address(), "to serve another address, start again");
+        ensure!(
+            built.package.release.address == *self.address(),
+            "to serve another address, start again"
+        );
         self.inputs = inputs(&built);
         if built.package != self.package {
             self.provider.send_replace(built.package.provider()?);
@@ -72,7 +84,10 @@ impl Watched {
 
 fn inputs(built: &Built) -> Vec<PathBuf> {
     let components = built.components.iter().zip(built.manifest.sources());
-    components.filter(|(_, source)| source.path.is_dir()).flat_map(|(it, _)| cargo::inputs(&it.file)).collect()
+    components
+        .filter(|(_, source)| source.path.is_dir())
+        .flat_map(|(it, _)| cargo::inputs(&it.file))
+        .collect()
 }
 
 /// The manifest, prebuilt components, and the code of each crate, which includes files that no good build has seen.
@@ -80,7 +95,10 @@ fn sources(folder: &Path) -> Vec<PathBuf> {
     let mut paths = vec![folder.join(manifest::FILE)];
     for source in Manifest::load(folder).iter().flat_map(Manifest::sources) {
         if source.path.is_dir() {
-            paths.extend(crate::files::under(&source.path.join("src")).chain([source.path.join("Cargo.toml")]));
+            paths.extend(
+                crate::files::under(&source.path.join("src"))
+                    .chain([source.path.join("Cargo.toml")]),
+            );
         } else {
             paths.push(source.path);
         }

@@ -2,21 +2,38 @@
 
 /// Text on one line, in which only a name between backticks is markup.
 pub fn plain(text: &str) -> String {
-    escape_start(text.split_whitespace().map(plain_word).collect::<Vec<_>>().join(" "))
+    escape_start(
+        text.split_whitespace()
+            .map(plain_word)
+            .collect::<Vec<_>>()
+            .join(" "),
+    )
 }
 
 fn plain_word(word: &str) -> String {
     if let Some((name, after)) = word.strip_prefix('`').and_then(|rest| rest.split_once('`'))
         && !name.is_empty()
-        && name.chars().all(|c| c.is_alphanumeric() || "_.".contains(c))
+        && name
+            .chars()
+            .all(|c| c.is_alphanumeric() || "_.".contains(c))
         && after.chars().all(|c| ".,;:".contains(c))
     {
         return word.into();
     }
     // Between two letters an underscore is never emphasis, and names are full of them.
-    let is_inside =
-        |at| word[..at].ends_with(char::is_alphanumeric) && word[at + 1..].starts_with(char::is_alphanumeric);
-    word.char_indices().map(|(at, c)| if c == '_' && is_inside(at) { c.into() } else { escaped(c) }).collect()
+    let is_inside = |at| {
+        word[..at].ends_with(char::is_alphanumeric)
+            && word[at + 1..].starts_with(char::is_alphanumeric)
+    };
+    word.char_indices()
+        .map(|(at, c)| {
+            if c == '_' && is_inside(at) {
+                c.into()
+            } else {
+                escaped(c)
+            }
+        })
+        .collect()
 }
 
 /// Text whose paragraphs, lists, emphasis, code and web links keep their meaning.
@@ -25,16 +42,29 @@ pub fn rich(text: &str) -> String {
     let mut lines = text.trim().lines();
     let mut kept = Vec::new();
     while let Some(line) = lines.next() {
-        kept.push(match line.trim().strip_prefix("```").filter(|language| !language.contains('`')) {
-            Some(language) => {
-                let code: Vec<_> = lines.by_ref().take_while(|line| line.trim() != "```").collect();
-                code_block(language, &code.join("\n"))
-            }
-            None => match line.trim().strip_prefix("- ").or(line.trim().strip_prefix("* ")) {
-                Some(item) => format!("- {}", escape_start(inline(item.trim()))),
-                None => escape_start(inline(line.trim())),
+        kept.push(
+            match line
+                .trim()
+                .strip_prefix("```")
+                .filter(|language| !language.contains('`'))
+            {
+                Some(language) => {
+                    let code: Vec<_> = lines
+                        .by_ref()
+                        .take_while(|line| line.trim() != "```")
+                        .collect();
+                    code_block(language, &code.join("\n"))
+                }
+                None => match line
+                    .trim()
+                    .strip_prefix("- ")
+                    .or(line.trim().strip_prefix("* "))
+                {
+                    Some(item) => format!("- {}", escape_start(inline(item.trim()))),
+                    None => escape_start(inline(line.trim())),
+                },
             },
-        });
+        );
     }
     kept.join("\n")
 }
@@ -46,14 +76,22 @@ pub fn code(text: &str) -> String {
 }
 
 pub fn code_block(language: &str, text: &str) -> String {
-    let (fence, language) = (fence(text, 3), language.replace(|c: char| !c.is_ascii_alphanumeric(), ""));
+    let (fence, language) = (
+        fence(text, 3),
+        language.replace(|c: char| !c.is_ascii_alphanumeric(), ""),
+    );
     format!("{fence}{language}\n{}\n{fence}", text.trim_end())
 }
 
 /// A YAML string, on one line.
 pub fn quoted(text: &str) -> String {
-    let words: Vec<_> = text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|w| !w.is_empty()).collect();
-    serde_json::Value::from(words.join(" ")).to_string().replace('<', "\\u003c")
+    let words: Vec<_> = text
+        .split(|c: char| c.is_whitespace() || c.is_control())
+        .filter(|w| !w.is_empty())
+        .collect();
+    serde_json::Value::from(words.join(" "))
+        .to_string()
+        .replace('<', "\\u003c")
 }
 
 /// More backticks than `text` has in a row.
@@ -69,7 +107,9 @@ fn inline(mut rest: &str) -> String {
         let (text, after) = kept.unwrap_or_else(|| match (first, &rest[first.len_utf8()..]) {
             ('!', after) if after.starts_with('[') => ("\\!".into(), after),
             ('*' | '_', after) => (first.into(), after),
-            ('\\', after) if after.starts_with(|c: char| c.is_ascii_punctuation()) => (rest[..2].into(), &after[1..]),
+            ('\\', after) if after.starts_with(|c: char| c.is_ascii_punctuation()) => {
+                (rest[..2].into(), &after[1..])
+            }
             (_, after) => (escaped(first), after),
         });
         line.push_str(&text);
@@ -83,7 +123,10 @@ fn code_span(text: &str) -> Option<(String, &str)> {
     let fence = Some(&text[..text.len() - inside.len()]).filter(|fence| !fence.is_empty())?;
     let (inside, after) = inside.split_once(fence)?;
     // Backticks that touched would merge two spans into one.
-    Some((code(inside.trim()) + if after.starts_with('`') { " " } else { "" }, after))
+    Some((
+        code(inside.trim()) + if after.starts_with('`') { " " } else { "" },
+        after,
+    ))
 }
 
 fn link(text: &str) -> Option<(String, &str)> {
@@ -92,7 +135,9 @@ fn link(text: &str) -> Option<(String, &str)> {
     let after = after.strip_prefix("](")?;
     let is_url = |c: char| c.is_ascii_alphanumeric() || "-._~:/?#@!$&*+,;=%".contains(c);
     let (url, after) = after.split_at(after.find(|c| !is_url(c))?);
-    let after = after.strip_prefix(')').filter(|_| url.starts_with("https://") || url.starts_with("http://"))?;
+    let after = after
+        .strip_prefix(')')
+        .filter(|_| url.starts_with("https://") || url.starts_with("http://"))?;
     Some((format!("[{}]({url})", inline(label)), after))
 }
 
@@ -113,7 +158,11 @@ fn escape_start(line: String) -> String {
         || (!line.is_empty() && line.chars().all(|c| "*_ ".contains(c)));
     if is_marker {
         format!("\\{line}")
-    } else if digits > 0 && [". ", ") "].iter().any(|mark| line[digits..].starts_with(mark)) {
+    } else if digits > 0
+        && [". ", ") "]
+            .iter()
+            .any(|mark| line[digits..].starts_with(mark))
+    {
         format!("{}\\{}", &line[..digits], &line[digits..])
     } else {
         line.into()

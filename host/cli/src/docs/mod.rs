@@ -32,29 +32,62 @@ fn section(kind: Kind) -> Option<(&'static str, &'static str)> {
 }
 
 pub fn write(built: &Built, out: &Path, only_check: bool) -> Result<()> {
-    let pages: BTreeMap<PathBuf, _> = page::all(built)?.into_iter().map(|(at, page)| (out.join(at), page)).collect();
+    let pages: BTreeMap<PathBuf, _> = page::all(built)?
+        .into_iter()
+        .map(|(at, page)| (out.join(at), page))
+        .collect();
     let is_ours = |path: &Path| files::read_text(path).is_ok_and(|text| text.starts_with(MARK));
     let is_page = |path: &PathBuf| path.extension().is_some_and(|extension| extension == "md");
-    let stale: Vec<_> =
-        pages.iter().filter(|(path, page)| !files::read_text(path).is_ok_and(|old| old == **page)).collect();
+    let stale: Vec<_> = pages
+        .iter()
+        .filter(|(path, page)| !files::read_text(path).is_ok_and(|old| old == **page))
+        .collect();
     // Folders further down may hold the pages of another provider.
     let is_in_layout = |path: &PathBuf| {
         let mut folders = crate::schema::KINDS.into_iter().filter_map(section);
         folders.any(|(folder, _)| path.parent() == Some(&out.join(folder)))
     };
     let orphans: Vec<_> = files::under(out)
-        .filter(|path| is_page(path) && is_in_layout(path) && !pages.contains_key(path) && is_ours(path))
+        .filter(|path| {
+            is_page(path) && is_in_layout(path) && !pages.contains_key(path) && is_ours(path)
+        })
         .collect();
 
-    let list = |paths: Vec<&PathBuf>| paths.iter().map(|path| format!("\n  {}", path.display())).collect::<String>();
+    let list = |paths: Vec<&PathBuf>| {
+        paths
+            .iter()
+            .map(|path| format!("\n  {}", path.display()))
+            .collect::<String>()
+    };
     if only_check {
-        let wrong = list(stale.iter().map(|(path, _)| *path).chain(&orphans).collect());
-        ensure!(wrong.is_empty(), "these pages are out of date; run `tfwasm docs`:{wrong}");
-        console::status("Checked", format_args!("{} pages in {}", pages.len(), out.display()));
+        let wrong = list(
+            stale
+                .iter()
+                .map(|(path, _)| *path)
+                .chain(&orphans)
+                .collect(),
+        );
+        ensure!(
+            wrong.is_empty(),
+            "these pages are out of date; run `tfwasm docs`:{wrong}"
+        );
+        console::status(
+            "Checked",
+            format_args!("{} pages in {}", pages.len(), out.display()),
+        );
         return Ok(());
     }
-    let foreign = list(stale.iter().map(|(path, _)| *path).filter(|path| path.exists() && !is_ours(path)).collect());
-    ensure!(foreign.is_empty(), "tfwasm did not write these pages; move them away, or give another --out:{foreign}");
+    let foreign = list(
+        stale
+            .iter()
+            .map(|(path, _)| *path)
+            .filter(|path| path.exists() && !is_ours(path))
+            .collect(),
+    );
+    ensure!(
+        foreign.is_empty(),
+        "tfwasm did not write these pages; move them away, or give another --out:{foreign}"
+    );
     for (path, page) in stale {
         files::write(path, page.as_bytes())?;
     }
@@ -62,6 +95,9 @@ pub fn write(built: &Built, out: &Path, only_check: bool) -> Result<()> {
         fs::remove_file(&path)?;
         console::status("Removed", path.display());
     }
-    console::status("Documented", format_args!("{} pages in {}", pages.len(), out.display()));
+    console::status(
+        "Documented",
+        format_args!("{} pages in {}", pages.len(), out.display()),
+    );
     Ok(())
 }

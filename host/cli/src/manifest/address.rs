@@ -28,24 +28,37 @@ impl TryFrom<String> for Address {
     fn try_from(text: String) -> Result<Self, String> {
         let text = text.to_ascii_lowercase();
         let [host, namespace, name] = text.split('/').collect::<Vec<_>>()[..] else {
-            return Err("an address has three parts, as in `registry.terraform.io/acme/notes`".into());
+            return Err(
+                "an address has three parts, as in `registry.terraform.io/acme/notes`".into(),
+            );
         };
         let (domain, port) = host.split_once(':').unwrap_or((host, "443"));
         if !domain.split('.').all(is_label) || port.parse::<u16>().is_err() {
             return Err(format!("`{host}` is not a host name"));
         }
-        if let Some(part) = [namespace, name].into_iter().find(|part| !is_label(part) || part.contains("--")) {
-            return Err(format!("`{part}` may hold only ASCII letters, digits, and single dashes between them"));
+        if let Some(part) = [namespace, name]
+            .into_iter()
+            .find(|part| !is_label(part) || part.contains("--"))
+        {
+            return Err(format!(
+                "`{part}` may hold only ASCII letters, digits, and single dashes between them"
+            ));
         }
         if name.starts_with("terraform-") {
             return Err("clients refuse a provider name that starts with `terraform-`".into());
         }
-        Ok(Self { host: host.trim_end_matches(":443").into(), namespace: namespace.into(), name: name.into() })
+        Ok(Self {
+            host: host.trim_end_matches(":443").into(),
+            namespace: namespace.into(),
+            name: name.into(),
+        })
     }
 }
 
 fn is_label(text: &str) -> bool {
-    let inside = text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-');
+    let inside = text
+        .bytes()
+        .all(|byte| byte.is_ascii_alphanumeric() || byte == b'-');
     inside && !text.is_empty() && !text.starts_with('-') && !text.ends_with('-')
 }
 

@@ -7,29 +7,45 @@ use tfwasm_sandbox::{Grants, Limits};
 use tfwasm_wit::schema::Right;
 
 pub fn json_schema() -> String {
-    let schema = SchemaSettings::draft07().into_generator().into_root_schema_for::<super::Manifest>();
+    let schema = SchemaSettings::draft07()
+        .into_generator()
+        .into_root_schema_for::<super::Manifest>();
     format!("{:#}\n", schema.as_value())
 }
 
 pub fn grants(_: &mut SchemaGenerator) -> Schema {
-    table(Grants::default(), |_| json!({ "type": "array", "items": { "type": "string" } }))
+    table(
+        Grants::default(),
+        |_| json!({ "type": "array", "items": { "type": "string" } }),
+    )
 }
 
 pub fn limits(_: &mut SchemaGenerator) -> Schema {
     table(Limits::default(), |default| {
-        let ty = if default.is_f64() { "number" } else { "integer" };
+        let ty = if default.is_f64() {
+            "number"
+        } else {
+            "integer"
+        };
         json!({ "type": ty, "exclusiveMinimum": 0, "default": default })
     })
 }
 
 pub fn rights(_: &mut SchemaGenerator) -> Schema {
-    let all = [Right::KeepPrior, Right::SetComputed, Right::Replace, Right::Deny];
+    let all = [
+        Right::KeepPrior,
+        Right::SetComputed,
+        Right::Replace,
+        Right::Deny,
+    ];
     json_schema!({ "type": "array", "items": { "enum": all } })
 }
 
 fn table(defaults: impl Serialize, describe: impl Fn(&Json) -> Json) -> Schema {
     let defaults = json!(defaults);
     let keys = defaults.as_object().into_iter().flatten();
-    let properties: Json = keys.map(|(key, default)| (key.as_str(), describe(default))).collect();
+    let properties: Json = keys
+        .map(|(key, default)| (key.as_str(), describe(default)))
+        .collect();
     json_schema!({ "type": "object", "properties": properties, "additionalProperties": false })
 }

@@ -43,32 +43,58 @@ impl Document {
     /// An error from the parser, which words a misspelling as "unknown field `x`, expected one of `a`, `b`".
     pub fn malformed(&self, error: &toml::de::Error) -> Mistakes {
         let span = error.span().unwrap_or_default();
-        let message = error.message().replacen(" field `", " key `", 1).replacen("unknown variant", "unknown value", 1);
-        match message.rsplit_once("`, expected ").filter(|_| message.starts_with("unknown ")) {
+        let message = error.message().replacen(" field `", " key `", 1).replacen(
+            "unknown variant",
+            "unknown value",
+            1,
+        );
+        match message
+            .rsplit_once("`, expected ")
+            .filter(|_| message.starts_with("unknown "))
+        {
             Some((unknown, expected)) => {
                 let word = unknown.split_once('`').map_or(unknown, |(_, word)| word);
                 let suggestion = did_you_mean(word, expected.split('`').skip(1).step_by(2));
-                self.render(span, &format!("{unknown}`"), &suggestion.unwrap_or(format!("expected {expected}")))
+                self.render(
+                    span,
+                    &format!("{unknown}`"),
+                    &suggestion.unwrap_or(format!("expected {expected}")),
+                )
             }
-            None => self.render(span.clone(), &message, &self.slip(span.start).unwrap_or_default()),
+            None => self.render(
+                span.clone(),
+                &message,
+                &self.slip(span.start).unwrap_or_default(),
+            ),
         }
     }
 
     /// What is wrong with the line around `offset`, if it is something that is easy to overlook.
     fn slip(&self, offset: usize) -> Option<String> {
-        let line = self.text.split('\n').nth(self.text.get(..offset)?.matches('\n').count())?;
+        let line = self
+            .text
+            .split('\n')
+            .nth(self.text.get(..offset)?.matches('\n').count())?;
         if let table @ ("[guest]" | "[modifier]") = line.trim() {
             return Some(format!("write `[{table}]`"));
         }
-        let lookalike = line.chars().find(|&c| (c.is_whitespace() && !c.is_ascii()) || "“”‘’".contains(c))?;
-        Some(format!("this line has U+{:04X}, which only looks like a plain space or quote", u32::from(lookalike)))
+        let lookalike = line
+            .chars()
+            .find(|&c| (c.is_whitespace() && !c.is_ascii()) || "“”‘’".contains(c))?;
+        Some(format!(
+            "this line has U+{:04X}, which only looks like a plain space or quote",
+            u32::from(lookalike)
+        ))
     }
 
     fn span(&self, place: &str) -> Option<Range<usize>> {
         let root = DeValue::Table(DeTable::parse(&self.text).ok()?.into_inner());
         let (mut value, mut span) = (&root, None);
         for step in place.split('.') {
-            let Some(inner) = step.parse::<usize>().map_or_else(|_| value.get(step), |index| value.get(index)) else {
+            let Some(inner) = step
+                .parse::<usize>()
+                .map_or_else(|_| value.get(step), |index| value.get(index))
+            else {
                 break;
             };
             (value, span) = (inner.get_ref(), Some(inner.span()));

@@ -122,15 +122,32 @@ impl fmt::Display for Release {
 impl Manifest {
     pub fn load(folder: &Path) -> Result<Self> {
         let path = folder.join(FILE);
-        ensure!(!folder.is_file(), "{} is a file; give the folder that holds {FILE}", folder.display());
-        ensure!(path.exists(), "there is no {FILE} in {}; `tfwasm new NAME` starts a provider", folder.display());
-        let document = Document { text: crate::files::read_text(&path)?, path };
-        let manifest: Self = toml::from_str(&document.text).map_err(|error| document.malformed(&error))?;
+        ensure!(
+            !folder.is_file(),
+            "{} is a file; give the folder that holds {FILE}",
+            folder.display()
+        );
+        ensure!(
+            path.exists(),
+            "there is no {FILE} in {}; `tfwasm new NAME` starts a provider",
+            folder.display()
+        );
+        let document = Document {
+            text: crate::files::read_text(&path)?,
+            path,
+        };
+        let manifest: Self =
+            toml::from_str(&document.text).map_err(|error| document.malformed(&error))?;
         if manifest.guests.is_empty() {
             let remedy = "add `[[guest]]`, and under it `source = \".\"`";
-            return Err(document.mistake("provider", "this provider has no guest", remedy).into());
+            return Err(document
+                .mistake("provider", "this provider has no guest", remedy)
+                .into());
         }
-        Ok(Self { document, ..manifest })
+        Ok(Self {
+            document,
+            ..manifest
+        })
     }
 
     pub fn folder(&self) -> &Path {
@@ -139,15 +156,38 @@ impl Manifest {
 
     /// The guests, then the modifiers.
     pub fn sources(&self) -> Vec<Source<'_>> {
-        let guests = self.guests.iter().map(|it| (&it.source, &it.name, &it.sha256, it.limits));
-        let modifiers = self.modifiers.iter().map(|it| (&it.source, &it.name, &it.sha256, it.limits));
-        let entries = guests.enumerate().map(|entry| (false, entry)).chain(modifiers.enumerate().map(|e| (true, e)));
+        let guests = self
+            .guests
+            .iter()
+            .map(|it| (&it.source, &it.name, &it.sha256, it.limits));
+        let modifiers = self
+            .modifiers
+            .iter()
+            .map(|it| (&it.source, &it.name, &it.sha256, it.limits));
+        let entries = guests
+            .enumerate()
+            .map(|entry| (false, entry))
+            .chain(modifiers.enumerate().map(|e| (true, e)));
         let sources = entries.map(|(is_modifier, (index, (source, name, sha256, limits)))| {
             let place = format!("{}.{index}", if is_modifier { "modifier" } else { "guest" });
             // Not the name of the manifest's folder, which would make a package depend on where it was built.
-            let stem = source.file_stem().map_or(self.provider.address.name.as_str().into(), |it| it.to_string_lossy());
-            let (path, name) = (self.folder().join(source), name.clone().unwrap_or(stem.into()));
-            Source { place, path: path.components().collect(), name, sha256: sha256.as_deref(), limits, is_modifier }
+            let stem = source
+                .file_stem()
+                .map_or(self.provider.address.name.as_str().into(), |it| {
+                    it.to_string_lossy()
+                });
+            let (path, name) = (
+                self.folder().join(source),
+                name.clone().unwrap_or(stem.into()),
+            );
+            Source {
+                place,
+                path: path.components().collect(),
+                name,
+                sha256: sha256.as_deref(),
+                limits,
+                is_modifier,
+            }
         });
         sources.collect()
     }
@@ -156,5 +196,7 @@ impl Manifest {
 fn version<'de, D: Deserializer<'de>>(source: D) -> Result<String, D::Error> {
     let text = String::deserialize(source)?;
     let is_valid = semver::Version::parse(&text).is_ok_and(|version| version.build.is_empty());
-    is_valid.then_some(text).ok_or_else(|| de::Error::custom("expected a version such as `1.2.0` or `1.2.0-beta.1`"))
+    is_valid
+        .then_some(text)
+        .ok_or_else(|| de::Error::custom("expected a version such as `1.2.0` or `1.2.0-beta.1`"))
 }

@@ -15,7 +15,11 @@ pub struct Host {
 impl Host {
     /// The one that was built and installed with this executable.
     pub fn own() -> Result<Self> {
-        let bytes = files::read(&std::env::current_exe()?.canonicalize()?.with_file_name(NAME));
+        let bytes = files::read(
+            &std::env::current_exe()?
+                .canonicalize()?
+                .with_file_name(NAME),
+        );
         Ok(Self {
             platform: Platform::current()?,
             bytes: bytes.with_context(|| format!("{NAME} must lie beside tfwasm"))?,
@@ -27,7 +31,10 @@ impl Host {
         let bytes = files::read(path)?;
         let (platform, version) = (Platform::of_executable(&bytes)?, env!("CARGO_PKG_VERSION"));
         let mark = format!("run by {NAME} {version}.");
-        ensure!(memchr::memmem::find(&bytes, mark.as_bytes()).is_some(), "it is not {NAME} of version {version}");
+        ensure!(
+            memchr::memmem::find(&bytes, mark.as_bytes()).is_some(),
+            "it is not {NAME} of version {version}"
+        );
         Ok(Self { platform, bytes })
     }
 }

@@ -10,18 +10,35 @@ use tfwasm_wit::schema::Definition;
 impl Package {
     pub fn provider(&self) -> Result<Provider> {
         let members = self.guests.iter().map(member).collect::<Result<_>>()?;
-        Ok(Provider::new(members, self.modifiers.iter().map(attachment).collect::<Result<_>>()?))
+        Ok(Provider::new(
+            members,
+            self.modifiers
+                .iter()
+                .map(attachment)
+                .collect::<Result<_>>()?,
+        ))
     }
 }
 
 fn member(guest: &Guest) -> Result<Member> {
     let path = guest.code.folder.join(DESCRIPTION);
-    let file = Arc::new(File::open(&path).with_context(|| format!("cannot read {}", path.display()))?);
-    let entries = guest.definitions.iter().map(|&Located(kind, ref name, offset, length)| {
-        let (file, label) = (file.clone(), name.clone());
-        let load = move || definition(&file, offset, length).map_err(|error| format!("{kind} {label}: {error}"));
-        Entry { kind, name: name.clone(), load: Box::new(load) }
-    });
+    let file =
+        Arc::new(File::open(&path).with_context(|| format!("cannot read {}", path.display()))?);
+    let entries = guest
+        .definitions
+        .iter()
+        .map(|&Located(kind, ref name, offset, length)| {
+            let (file, label) = (file.clone(), name.clone());
+            let load = move || {
+                definition(&file, offset, length)
+                    .map_err(|error| format!("{kind} {label}: {error}"))
+            };
+            Entry {
+                kind,
+                name: name.clone(),
+                load: Box::new(load),
+            }
+        });
     Ok(Member {
         name: guest.code.name.clone(),
         guest: component(&guest.code).into_guest(guest.allow.clone()),
@@ -37,13 +54,34 @@ fn definition(file: &File, offset: u64, length: usize) -> Result<Definition> {
 }
 
 fn attachment(modifier: &Modifier) -> Result<Attachment> {
-    let Modifier { code, attach, may, config, warn_only, sensitive } = modifier.clone();
+    let Modifier {
+        code,
+        attach,
+        may,
+        config,
+        warn_only,
+        sensitive,
+    } = modifier.clone();
     let description = serde_json::from_slice(&crate::files::read(&code.folder.join(DESCRIPTION))?)
         .with_context(|| format!("the description of modifier {} is malformed", code.name))?;
     let rule = component(&code).into_modifier();
-    Ok(Attachment { name: code.name, rule, description, attach, may, warn_only, sensitive, settings: config })
+    Ok(Attachment {
+        name: code.name,
+        rule,
+        description,
+        attach,
+        may,
+        warn_only,
+        sensitive,
+        settings: config,
+    })
 }
 
 fn component(code: &Code) -> Component {
-    Component::new(&code.name, code.folder.join(WASM), code.folder.join(PRECOMPILED), code.limits)
+    Component::new(
+        &code.name,
+        code.folder.join(WASM),
+        code.folder.join(PRECOMPILED),
+        code.limits,
+    )
 }

@@ -84,22 +84,39 @@ impl Package {
     /// The package that this executable is part of.
     pub fn own() -> Result<Self> {
         let executable = std::env::current_exe()?;
-        let root = executable.parent().context("the executable is in no folder")?;
-        Self::open(root).with_context(|| format!("the package in {} is damaged; install it again", root.display()))
+        let root = executable
+            .parent()
+            .context("the executable is in no folder")?;
+        Self::open(root).with_context(|| {
+            format!(
+                "the package in {} is damaged; install it again",
+                root.display()
+            )
+        })
     }
 
     fn open(root: &Path) -> Result<Self> {
         let index = files::read(&root.join(INDEX))?;
         // The host comes first, because another release may lay out the rest differently.
-        let (host, package): (String, &serde_json::value::RawValue) = serde_json::from_slice(&index)?;
-        ensure!(host == env!("CARGO_PKG_VERSION"), "it was made by tfwasm {host}, but holds another release's host");
+        let (host, package): (String, &serde_json::value::RawValue) =
+            serde_json::from_slice(&index)?;
+        ensure!(
+            host == env!("CARGO_PKG_VERSION"),
+            "it was made by tfwasm {host}, but holds another release's host"
+        );
         let mut package: Self = serde_json::from_str(package.get())?;
-        package.codes().for_each(|code| code.folder = root.join(&code.folder));
+        package
+            .codes()
+            .for_each(|code| code.folder = root.join(&code.folder));
         Ok(package)
     }
 
     pub fn contents(&self, Host { platform, bytes }: Host) -> Result<Contents> {
-        let executable = format!("{}_v{}", self.release.address.file_stem(), self.release.version);
+        let executable = format!(
+            "{}_v{}",
+            self.release.address.file_stem(),
+            self.release.version
+        );
         let mut contents = Contents::from([(executable, File { bytes, mode: 0o755 })]);
         let mut add = |name, bytes| contents.insert(name, File { bytes, mode: 0o644 });
         let mut package = self.clone();
@@ -112,11 +129,18 @@ impl Package {
             };
             let description = files::read(&code.folder.join(DESCRIPTION))?;
             code.folder = Path::new("components").join(code.folder.file_name().unwrap_or_default());
-            for (name, bytes) in [(WASM, wasm), (PRECOMPILED, precompiled), (DESCRIPTION, description)] {
+            for (name, bytes) in [
+                (WASM, wasm),
+                (PRECOMPILED, precompiled),
+                (DESCRIPTION, description),
+            ] {
                 add(format!("{}/{name}", code.folder.display()), bytes);
             }
         }
-        add(INDEX.into(), serde_json::to_vec(&(env!("CARGO_PKG_VERSION"), package))?);
+        add(
+            INDEX.into(),
+            serde_json::to_vec(&(env!("CARGO_PKG_VERSION"), package))?,
+        );
         Ok(contents)
     }
 

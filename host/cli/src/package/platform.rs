@@ -13,15 +13,33 @@ pub struct Platform {
 }
 
 const PLATFORMS: [Platform; 4] = [
-    Platform { name: "darwin_amd64", triple: "x86_64-apple-darwin", system: ("macos", "x86_64") },
-    Platform { name: "darwin_arm64", triple: "aarch64-apple-darwin", system: ("macos", "aarch64") },
-    Platform { name: "linux_amd64", triple: "x86_64-unknown-linux-gnu", system: ("linux", "x86_64") },
-    Platform { name: "linux_arm64", triple: "aarch64-unknown-linux-gnu", system: ("linux", "aarch64") },
+    Platform {
+        name: "darwin_amd64",
+        triple: "x86_64-apple-darwin",
+        system: ("macos", "x86_64"),
+    },
+    Platform {
+        name: "darwin_arm64",
+        triple: "aarch64-apple-darwin",
+        system: ("macos", "aarch64"),
+    },
+    Platform {
+        name: "linux_amd64",
+        triple: "x86_64-unknown-linux-gnu",
+        system: ("linux", "x86_64"),
+    },
+    Platform {
+        name: "linux_arm64",
+        triple: "aarch64-unknown-linux-gnu",
+        system: ("linux", "aarch64"),
+    },
 ];
 
 impl Platform {
     pub fn current() -> Result<Self> {
-        let found = PLATFORMS.into_iter().find(|platform| platform.system == (OS, ARCH));
+        let found = PLATFORMS
+            .into_iter()
+            .find(|platform| platform.system == (OS, ARCH));
         found.with_context(|| format!("cannot make packages for {OS} on {ARCH}"))
     }
 
@@ -34,7 +52,14 @@ impl Platform {
             (Some(b"\xcf\xfa\xed\xfe"), Some([12, 0, 0, 1]), _) => ("macos", "aarch64"),
             _ => ("", ""),
         };
-        let found = PLATFORMS.into_iter().find(|platform| platform.system == system);
-        found.with_context(|| format!("it is not an executable for any of {}", PLATFORMS.map(|p| p.name).join(", ")))
+        let found = PLATFORMS
+            .into_iter()
+            .find(|platform| platform.system == system);
+        found.with_context(|| {
+            format!(
+                "it is not an executable for any of {}",
+                PLATFORMS.map(|p| p.name).join(", ")
+            )
+        })
     }
 }

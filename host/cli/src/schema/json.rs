@@ -50,7 +50,12 @@ sparse!(Block {
     deprecated: bool,
     deprecation_message: String,
 });
-sparse!(BlockType { nesting_mode: String, block: Block, min_items: i64, max_items: i64 });
+sparse!(BlockType {
+    nesting_mode: String,
+    block: Block,
+    min_items: i64,
+    max_items: i64
+});
 sparse!(Attribute {
     r#type: Json,
     nested_type: Option<NestedType>,
@@ -73,13 +78,26 @@ sparse!(Function {
     parameters: Vec<Parameter>,
     variadic_parameter: Option<Parameter>,
 });
-sparse!(Parameter { name: String, description: String, is_nullable: bool, r#type: Json });
+sparse!(Parameter {
+    name: String,
+    description: String,
+    is_nullable: bool,
+    r#type: Json
+});
 sparse!(Identity { version: Option<i64>, attributes: Named<IdentityAttribute> });
-sparse!(IdentityAttribute { r#type: Json, description: String, required_for_import: bool, optional_for_import: bool });
+sparse!(IdentityAttribute {
+    r#type: Json,
+    description: String,
+    required_for_import: bool,
+    optional_for_import: bool
+});
 
 impl Document {
     pub fn new(address: String, provider: Provider) -> Self {
-        Self { format_version: "1.0".into(), provider_schemas: [(address, provider)].into() }
+        Self {
+            format_version: "1.0".into(),
+            provider_schemas: [(address, provider)].into(),
+        }
     }
 
     pub fn to_line(&self) -> Result<String> {
@@ -92,7 +110,10 @@ impl Provider {
         let unloadable = |diagnostic| anyhow::anyhow!("{diagnostic}");
         let sent = tfwasm_protocol::schema::provider(provider).map_err(unloadable)?;
         let identities = tfwasm_protocol::schema::identities(provider).map_err(unloadable)?;
-        let action = |action: wire::ActionSchema| Schema { version: None, ..schema(action.schema.unwrap_or_default()) };
+        let action = |action: wire::ActionSchema| Schema {
+            version: None,
+            ..schema(action.schema.unwrap_or_default())
+        };
         Ok(Self {
             provider: schema(sent.provider.unwrap_or_default()),
             resource_schemas: named(sent.resources, schema),
@@ -125,11 +146,16 @@ impl Provider {
 }
 
 fn named<A, B>(all: impl IntoIterator<Item = (String, A)>, convert: impl Fn(A) -> B) -> Named<B> {
-    all.into_iter().map(|(name, sent)| (name, convert(sent))).collect()
+    all.into_iter()
+        .map(|(name, sent)| (name, convert(sent)))
+        .collect()
 }
 
 fn schema(sent: wire::Schema) -> Schema {
-    Schema { version: Some(sent.version), block: block(sent.block.unwrap_or_default()) }
+    Schema {
+        version: Some(sent.version),
+        block: block(sent.block.unwrap_or_default()),
+    }
 }
 
 fn block(sent: wire::Block) -> Block {
@@ -144,8 +170,17 @@ fn block(sent: wire::Block) -> Block {
 }
 
 fn block_type(sent: wire::NestedBlock) -> (String, BlockType) {
-    let (nesting_mode, min_items, max_items) = (nesting(sent.nesting()), sent.min_items, sent.max_items);
-    (sent.type_name, BlockType { nesting_mode, block: block(sent.block.unwrap_or_default()), min_items, max_items })
+    let (nesting_mode, min_items, max_items) =
+        (nesting(sent.nesting()), sent.min_items, sent.max_items);
+    (
+        sent.type_name,
+        BlockType {
+            nesting_mode,
+            block: block(sent.block.unwrap_or_default()),
+            min_items,
+            max_items,
+        },
+    )
 }
 
 fn attribute(sent: wire::Attribute) -> (String, Attribute) {
@@ -170,10 +205,27 @@ fn attribute(sent: wire::Attribute) -> (String, Attribute) {
 
 fn identity(sent: wire::IdentitySchema) -> Identity {
     let attributes = sent.attributes.into_iter().map(|sent| {
-        let wire::IdentityAttribute { name, r#type, description, required_for_import, optional_for_import } = sent;
-        (name, IdentityAttribute { r#type: ty(&r#type), description, required_for_import, optional_for_import })
+        let wire::IdentityAttribute {
+            name,
+            r#type,
+            description,
+            required_for_import,
+            optional_for_import,
+        } = sent;
+        (
+            name,
+            IdentityAttribute {
+                r#type: ty(&r#type),
+                description,
+                required_for_import,
+                optional_for_import,
+            },
+        )
     });
-    Identity { version: Some(sent.version), attributes: attributes.collect() }
+    Identity {
+        version: Some(sent.version),
+        attributes: attributes.collect(),
+    }
 }
 
 fn function(sent: wire::Function) -> Function {
@@ -199,9 +251,15 @@ fn ty(json: &[u8]) -> Json {
 }
 
 fn markup(markup: Markup) -> String {
-    markup.as_str_name().trim_start_matches("MARKUP_").to_lowercase()
+    markup
+        .as_str_name()
+        .trim_start_matches("MARKUP_")
+        .to_lowercase()
 }
 
 fn nesting(nesting: Nesting) -> String {
-    nesting.as_str_name().trim_start_matches("NESTING_").to_lowercase()
+    nesting
+        .as_str_name()
+        .trim_start_matches("NESTING_")
+        .to_lowercase()
 }

@@ -12,10 +12,17 @@ pub fn show(address: &Address, definitions: &[Definition], in_full: bool) -> Str
             Kind::Function => signature(definition),
             _ => definition.name.to_string(),
         };
-        let mut tree = Tree { text: format!("{} {}\n", definition.kind, one_line(&title)), in_full };
+        let mut tree = Tree {
+            text: format!("{} {}\n", definition.kind, one_line(&title)),
+            in_full,
+        };
         tree.explain(&definition.schema, "", false);
         if in_full || definition.kind != Kind::Function {
-            tree.branches(definition.schema.attributes().collect(), "", lacks_update(definition));
+            tree.branches(
+                definition.schema.attributes().collect(),
+                "",
+                lacks_update(definition),
+            );
         }
         tree.text
     });
@@ -25,7 +32,12 @@ pub fn show(address: &Address, definitions: &[Definition], in_full: bool) -> Str
 /// `name: map(string), optional, sensitive`
 pub fn summary(name: &str, node: &Node) -> String {
     let ty = form(node).unwrap_or_else(|| node.ty().to_string());
-    format!("{name}: {}", [vec![ty, presence(node).into()], tags(node)].concat().join(", "))
+    format!(
+        "{name}: {}",
+        [vec![ty, presence(node).into()], tags(node)]
+            .concat()
+            .join(", ")
+    )
 }
 
 struct Tree {
@@ -34,10 +46,18 @@ struct Tree {
 }
 
 impl Tree {
-    fn branches(&mut self, attributes: Vec<(&tfwasm_wit::Text, &Node)>, margin: &str, replaces: bool) {
+    fn branches(
+        &mut self,
+        attributes: Vec<(&tfwasm_wit::Text, &Node)>,
+        margin: &str,
+        replaces: bool,
+    ) {
         for (index, (name, node)) in attributes.iter().enumerate() {
-            let (branch, below) =
-                if index + 1 < attributes.len() { ("├── ", "│   ") } else { ("└── ", "    ") };
+            let (branch, below) = if index + 1 < attributes.len() {
+                ("├── ", "│   ")
+            } else {
+                ("└── ", "    ")
+            };
             self.text += &format!("{margin}{branch}{}\n", one_line(&summary(name, node)));
             let margin = format!("{margin}{below}");
             self.explain(node, &margin, replaces);
@@ -47,8 +67,14 @@ impl Tree {
 
     fn explain(&mut self, node: &Node, margin: &str, replaces: bool) {
         if self.in_full {
-            let deprecation = node.deprecated.iter().map(|advice| format!("Deprecated. {advice}"));
-            let sentences = [node.description.clone()].into_iter().chain(deprecation).chain(rules(node, replaces));
+            let deprecation = node
+                .deprecated
+                .iter()
+                .map(|advice| format!("Deprecated. {advice}"));
+            let sentences = [node.description.clone()]
+                .into_iter()
+                .chain(deprecation)
+                .chain(rules(node, replaces));
             for sentence in sentences.filter(|sentence| !sentence.is_empty()) {
                 self.text += &format!("{margin}  {}\n", one_line(&sentence));
             }

@@ -73,12 +73,20 @@ pub trait Sink: Send + Sync {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Event {
     Progress(String),
-    Listed { display_name: String, identity: Value, state: Value },
+    Listed {
+        display_name: String,
+        identity: Value,
+        state: Value,
+    },
 }
 
 impl Call {
     pub(crate) fn new(entity: Arc<Entity>, secrets: Arc<Secrets>) -> Self {
-        Self { entity, secrets, state: Mutex::default() }
+        Self {
+            entity,
+            secrets,
+            state: Mutex::default(),
+        }
     }
 
     pub(crate) fn state(&self) -> MutexGuard<'_, State> {
@@ -112,15 +120,28 @@ impl Call {
     }
 
     pub fn lookup(&self, source: Source, expression: &str) -> Result<Vec<(Path, Vec<u8>)>, String> {
-        let expression = expression.parse::<Expression>().map_err(|error| error.to_string())?;
+        let expression = expression
+            .parse::<Expression>()
+            .map_err(|error| error.to_string())?;
         let state = self.state();
-        let Some(site) = &state.site else { return Ok(Vec::new()) };
-        let found = site.beside(source, &expression).map_err(|error| error.to_string())?;
-        Ok(found.into_iter().map(|(path, value)| (path, msgpack::encode(value))).collect())
+        let Some(site) = &state.site else {
+            return Ok(Vec::new());
+        };
+        let found = site
+            .beside(source, &expression)
+            .map_err(|error| error.to_string())?;
+        Ok(found
+            .into_iter()
+            .map(|(path, value)| (path, msgpack::encode(value)))
+            .collect())
     }
 
     pub fn site(&self) -> Path {
-        self.state().site.as_ref().map(Site::path).unwrap_or_default()
+        self.state()
+            .site
+            .as_ref()
+            .map(Site::path)
+            .unwrap_or_default()
     }
 
     pub fn get_private(&self, key: &str) -> Option<String> {
@@ -129,7 +150,10 @@ impl Call {
 
     pub fn set_private(&self, key: String, json: Option<String>) -> Result<(), String> {
         let mut state = self.state();
-        if json.as_ref().is_some_and(|json| state.write_only.are_in(json)) {
+        if json
+            .as_ref()
+            .is_some_and(|json| state.write_only.are_in(json))
+        {
             return Err(format!(
                 "The private key {key:?} would put a write-only value in the state. Keep a hash instead."
             ));
@@ -139,7 +163,11 @@ impl Call {
 
     pub fn identity(&self) -> Vec<u8> {
         let state = self.state();
-        msgpack::encode(if state.new_identity.is_null() { &state.identity } else { &state.new_identity })
+        msgpack::encode(if state.new_identity.is_null() {
+            &state.identity
+        } else {
+            &state.new_identity
+        })
     }
 
     pub fn set_identity(&self, identity: &[u8]) -> Result<(), String> {
@@ -158,8 +186,18 @@ impl Call {
     pub fn checkpoint(&self, state: &[u8]) -> Result<(), String> {
         let new = self.decode_state(&self.entity, state)?;
         let mut state = self.state();
-        let last = state.checkpoint.as_ref().ok_or("Only create, update and delete can checkpoint.")?;
-        let merged = new.entries().map(|(step, part)| if part.is_unknown() { last.step(&step) } else { part }.clone());
+        let last = state
+            .checkpoint
+            .as_ref()
+            .ok_or("Only create, update and delete can checkpoint.")?;
+        let merged = new.entries().map(|(step, part)| {
+            if part.is_unknown() {
+                last.step(&step)
+            } else {
+                part
+            }
+            .clone()
+        });
         state.checkpoint = Some(new.with_parts(merged.collect::<Vec<_>>()));
         Ok(())
     }
@@ -175,29 +213,56 @@ impl Call {
     }
 
     pub async fn progress(&self, message: &str) {
-        let sink = self.state().sink.clone().filter(|_| self.entity.kind == Kind::Action);
+        let sink = self
+            .state()
+            .sink
+            .clone()
+            .filter(|_| self.entity.kind == Kind::Action);
         if let Some(sink) = sink {
-            sink.send(Event::Progress(self.secrets.display(message))).await;
+            sink.send(Event::Progress(self.secrets.display(message)))
+                .await;
         }
     }
 
-    pub async fn emit(&self, display_name: &str, state: &[u8], identity: Option<&[u8]>) -> Result<bool, String> {
+    pub async fn emit(
+        &self,
+        display_name: &str,
+        state: &[u8],
+        identity: Option<&[u8]>,
+    ) -> Result<bool, String> {
         let (sink, resource, remaining) = match &mut *self.state() {
-            State { listing: Some(Listing { remaining: 0, .. }), .. } => return Ok(false),
-            State { listing: Some(listing), sink: Some(sink), .. } => {
+            State {
+                listing: Some(Listing { remaining: 0, .. }),
+                ..
+            } => return Ok(false),
+            State {
+                listing: Some(listing),
+                sink: Some(sink),
+                ..
+            } => {
                 listing.remaining -= 1;
                 (sink.clone(), listing.resource.clone(), listing.remaining)
             }
             _ => return Err("Only a list resource can emit results.".into()),
         };
-        let state = result::storable(&result::normal(&resource.tree, &self.decode_state(&resource, state)?));
+        let state = result::storable(&result::normal(
+            &resource.tree,
+            &self.decode_state(&resource, state)?,
+        ));
         let given = decode_identity(&resource, identity.unwrap_or_default())?;
         let identity = result::identity(&resource, [&given, &state]);
         if identity.is_null() {
             return Err(format!("A listed {} has no identity.", resource.name));
         }
         let display_name = self.secrets.display(display_name);
-        Ok(sink.send(Event::Listed { display_name, identity, state }).await && remaining > 0)
+        Ok(sink
+            .send(Event::Listed {
+                display_name,
+                identity,
+                state,
+            })
+            .await
+            && remaining > 0)
     }
 
     pub fn log_level(&self) -> Option<Level> {
@@ -216,13 +281,21 @@ impl Call {
 
     fn decode_state(&self, resource: &Entity, bytes: &[u8]) -> Result<Value, String> {
         let state = Entity::from_guest(&resource.tree, bytes);
-        let state = state.map_err(|error| format!("This is not a state of {}: {error}.", resource.label()))?;
+        let state = state
+            .map_err(|error| format!("This is not a state of {}: {error}.", resource.label()))?;
         self.secrets.learn(&resource.tree, &state);
-        if state.is_present() { Ok(state) } else { Err(format!("The state of {} is missing.", resource.label())) }
+        if state.is_present() {
+            Ok(state)
+        } else {
+            Err(format!("The state of {} is missing.", resource.label()))
+        }
     }
 }
 
 fn decode_identity(resource: &Entity, bytes: &[u8]) -> Result<Value, String> {
-    let ty = resource.identity_type().ok_or_else(|| format!("The {} declares no identity.", resource.label()))?;
-    msgpack::decode(bytes, ty).map_err(|error| format!("This is not an identity of {}: {error}.", resource.label()))
+    let ty = resource
+        .identity_type()
+        .ok_or_else(|| format!("The {} declares no identity.", resource.label()))?;
+    msgpack::decode(bytes, ty)
+        .map_err(|error| format!("This is not an identity of {}: {error}.", resource.label()))
 }

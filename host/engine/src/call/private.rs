@@ -41,27 +41,47 @@ impl Private {
         } else if bytes.len() > limits::PRIVATE_BYTES {
             return Err(invalid(too_large()));
         }
-        let stored: Option<BTreeMap<String, &RawValue>> = serde_json::from_slice(bytes)
-            .map_err(|_| invalid("The private data stored with this object is not a JSON object.".into()))?;
+        let stored: Option<BTreeMap<String, &RawValue>> =
+            serde_json::from_slice(bytes).map_err(|_| {
+                invalid("The private data stored with this object is not a JSON object.".into())
+            })?;
         let payload = |raw: &RawValue| {
-            let decoded = BASE64_STANDARD.decode(serde_json::from_str::<String>(raw.get()).ok()?).ok()?;
+            let decoded = BASE64_STANDARD
+                .decode(serde_json::from_str::<String>(raw.get()).ok()?)
+                .ok()?;
             String::from_utf8(decoded).ok()
         };
-        let entries = stored.into_iter().flatten().filter_map(|(key, raw)| Some((key, payload(raw)?)));
+        let entries = stored
+            .into_iter()
+            .flatten()
+            .filter_map(|(key, raw)| Some((key, payload(raw)?)));
         let mut entries: BTreeMap<_, _> = entries.collect();
-        let marks = entries.remove(MARKS_KEY).and_then(|marks| serde_json::from_str(&marks).ok()).unwrap_or_default();
-        Ok(Self { size: entries.iter().map(|(key, json)| stored_size(key, json)).sum(), entries, marks })
+        let marks = entries
+            .remove(MARKS_KEY)
+            .and_then(|marks| serde_json::from_str(&marks).ok())
+            .unwrap_or_default();
+        Ok(Self {
+            size: entries
+                .iter()
+                .map(|(key, json)| stored_size(key, json))
+                .sum(),
+            entries,
+            marks,
+        })
     }
 
     pub fn encode(&self) -> Vec<u8> {
         if *self == Self::default() {
             return Vec::new();
         }
-        let marks = (self.marks != Marks::default()).then(|| serde_json::json!(self.marks).to_string());
+        let marks =
+            (self.marks != Marks::default()).then(|| serde_json::json!(self.marks).to_string());
         let entries = self.entries.iter().map(|(key, json)| (key.as_str(), json));
         let entries = entries.chain(marks.as_ref().map(|marks| (MARKS_KEY, marks)));
         let object = entries.map(|(key, json)| (key, BASE64_STANDARD.encode(json)));
-        serde_json::Value::from_iter(object).to_string().into_bytes()
+        serde_json::Value::from_iter(object)
+            .to_string()
+            .into_bytes()
     }
 
     pub(crate) fn get(&self, key: &str) -> Option<&String> {
@@ -70,16 +90,23 @@ impl Private {
 
     pub(crate) fn set(&mut self, key: String, json: Option<String>) -> Result<(), String> {
         if key.starts_with('.') {
-            return Err(format!("The private key {key:?} is reserved: it starts with a dot."));
+            return Err(format!(
+                "The private key {key:?} is reserved: it starts with a dot."
+            ));
         }
         let json = json.filter(|json| !json.is_empty());
-        let others = self.size - self.entries.get(&key).map_or(0, |old| stored_size(&key, old));
+        let others = self.size
+            - self
+                .entries
+                .get(&key)
+                .map_or(0, |old| stored_size(&key, old));
         let Some(json) = json else {
             self.entries.remove(&key);
             self.size = others;
             return Ok(());
         };
-        serde_json::from_str::<IgnoredAny>(&json).map_err(|error| format!("Private data must be JSON: {error}."))?;
+        serde_json::from_str::<IgnoredAny>(&json)
+            .map_err(|error| format!("Private data must be JSON: {error}."))?;
         let size = others + stored_size(&key, &json);
         if size > limits::PRIVATE_BYTES - ROOM_FOR_MARKS {
             return Err(too_large());
@@ -96,5 +123,8 @@ fn stored_size(key: &str, json: &str) -> usize {
 }
 
 fn too_large() -> String {
-    format!("Private data is limited to {} MiB for each object.", limits::PRIVATE_BYTES >> 20)
+    format!(
+        "Private data is limited to {} MiB for each object.",
+        limits::PRIVATE_BYTES >> 20
+    )
 }

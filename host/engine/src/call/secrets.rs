@@ -30,17 +30,27 @@ impl Secrets {
         if tree.is_secret {
             self.learn_all(value);
         } else if tree.has_below(SECRET) {
-            tree.each_part().zip(value.parts()).for_each(|(tree, part)| self.learn(tree, part));
+            tree.each_part()
+                .zip(value.parts())
+                .for_each(|(tree, part)| self.learn(tree, part));
         }
     }
 
     /// Shorter strings are left out, as they turn up in other text by chance.
     pub fn learn_write_only(&self, tree: &Tree, value: &Value) {
         if tree.write_only {
-            value.as_str().filter(|text| text.trim().len() >= 8).into_iter().for_each(|text| self.add(text));
-            value.parts().for_each(|part| self.learn_write_only(tree, part));
+            value
+                .as_str()
+                .filter(|text| text.trim().len() >= 8)
+                .into_iter()
+                .for_each(|text| self.add(text));
+            value
+                .parts()
+                .for_each(|part| self.learn_write_only(tree, part));
         } else if tree.has_below(WRITE_ONLY) {
-            tree.each_part().zip(value.parts()).for_each(|(tree, part)| self.learn_write_only(tree, part));
+            tree.each_part()
+                .zip(value.parts())
+                .for_each(|(tree, part)| self.learn_write_only(tree, part));
         }
     }
 
@@ -76,7 +86,10 @@ impl Secrets {
 
     /// Masked, and without the control characters by which a guest could rewrite the user's terminal.
     pub fn display(&self, text: &str) -> String {
-        self.mask(text).replace("\r\n", "\n").replace(|c: char| c.is_control() && c != '\n' && c != '\t', "\u{fffd}")
+        self.mask(text).replace("\r\n", "\n").replace(
+            |c: char| c.is_control() && c != '\n' && c != '\t',
+            "\u{fffd}",
+        )
     }
 
     /// Escapes come in too many dialects to list a secret's forms, so the text is unescaped and searched instead.
@@ -90,12 +103,16 @@ impl Secrets {
         // Twice, for JSON inside JSON or inside a URL.
         for _ in 0..2 {
             for index in fresh.clone() {
-                let deeper = [backslash, percent, form].map(|escape| views[index].unescaped(escape));
+                let deeper =
+                    [backslash, percent, form].map(|escape| views[index].unescaped(escape));
                 views.extend(deeper.into_iter().flatten());
             }
             fresh = fresh.end..views.len();
         }
-        let mut hidden: Vec<_> = views.iter().flat_map(|view| secrets.iter().flat_map(|s| view.find(s))).collect();
+        let mut hidden: Vec<_> = views
+            .iter()
+            .flat_map(|view| secrets.iter().flat_map(|s| view.find(s)))
+            .collect();
         hidden.sort_by_key(|range| range.start);
         let (mut masked, mut shown_from) = (String::new(), 0);
         for range in hidden {
@@ -119,14 +136,21 @@ type Escape = fn(&str) -> Option<(char, usize)>;
 
 impl View {
     fn of(text: &str) -> Self {
-        Self { text: text.into(), origins: (0..=text.len()).collect() }
+        Self {
+            text: text.into(),
+            origins: (0..=text.len()).collect(),
+        }
     }
 
     fn unescaped(&self, escape: Escape) -> Option<Self> {
-        let mut view = Self { text: String::new(), origins: Vec::new() };
+        let mut view = Self {
+            text: String::new(),
+            origins: Vec::new(),
+        };
         let mut offset = 0;
         while let Some(next) = self.text[offset..].chars().next() {
-            let (character, length) = escape(&self.text[offset..]).unwrap_or((next, next.len_utf8()));
+            let (character, length) =
+                escape(&self.text[offset..]).unwrap_or((next, next.len_utf8()));
             view.text.push(character);
             view.origins.resize(view.text.len(), self.origins[offset]);
             offset += length;
@@ -136,7 +160,10 @@ impl View {
     }
 
     fn find<'a>(&'a self, secret: &'a str) -> impl Iterator<Item = Range<usize>> + 'a {
-        let found = self.text.match_indices(secret).map(|(start, _)| start..start + secret.len());
+        let found = self
+            .text
+            .match_indices(secret)
+            .map(|(start, _)| start..start + secret.len());
         let in_a_word = |range: &Range<usize>| {
             self.text[..range.start].ends_with(char::is_alphanumeric)
                 || self.text[range.end..].starts_with(char::is_alphanumeric)
@@ -152,20 +179,38 @@ fn backslash(text: &str) -> Option<(char, usize)> {
     let rest = text.strip_prefix('\\')?;
     if let Some(braced) = rest.strip_prefix("u{") {
         let end = braced.bytes().take(7).position(|byte| byte == b'}')?;
-        return Some((char::from_u32(u32::from_str_radix(&braced[..end], 16).ok()?)?, end + 4));
+        return Some((
+            char::from_u32(u32::from_str_radix(&braced[..end], 16).ok()?)?,
+            end + 4,
+        ));
     }
-    let json = |length| Some((serde_json::from_str(&format!("\"{}\"", text.get(..length)?)).ok()?, length));
-    if rest.starts_with('\'') { Some(('\'', 2)) } else { [2, 6, 12].into_iter().find_map(json) }
+    let json = |length| {
+        Some((
+            serde_json::from_str(&format!("\"{}\"", text.get(..length)?)).ok()?,
+            length,
+        ))
+    };
+    if rest.starts_with('\'') {
+        Some(('\'', 2))
+    } else {
+        [2, 6, 12].into_iter().find_map(json)
+    }
 }
 
 fn percent(text: &str) -> Option<(char, usize)> {
     text.strip_prefix('%')?;
     [3, 6, 9, 12].into_iter().find_map(|length| {
-        let decoded = percent_encoding::percent_decode_str(text.get(..length)?).decode_utf8().ok()?;
+        let decoded = percent_encoding::percent_decode_str(text.get(..length)?)
+            .decode_utf8()
+            .ok()?;
         Some((decoded.parse().ok()?, length))
     })
 }
 
 fn form(text: &str) -> Option<(char, usize)> {
-    if text.starts_with('+') { Some((' ', 1)) } else { percent(text) }
+    if text.starts_with('+') {
+        Some((' ', 1))
+    } else {
+        percent(text)
+    }
 }

@@ -28,7 +28,11 @@ impl Site {
     }
 
     pub fn enter(&mut self, step: Step, ty: &Type, values: [Value; 3]) {
-        self.0.push(Frame { step, ty: ty.clone(), values });
+        self.0.push(Frame {
+            step,
+            ty: ty.clone(),
+            values,
+        });
     }
 
     pub fn leave(&mut self) {
@@ -44,16 +48,27 @@ impl Site {
     }
 
     fn path_to(&self, frame: usize) -> Path {
-        self.0[1..=frame].iter().map(|frame| frame.step.clone()).collect()
+        self.0[1..=frame]
+            .iter()
+            .map(|frame| frame.step.clone())
+            .collect()
     }
 
     /// Matches from the object around the current value.
-    pub fn beside<'a>(&'a self, source: Source, wanted: &'a Expression) -> Result<Vec<(Path, &'a Value)>, ValueError> {
+    pub fn beside<'a>(
+        &'a self,
+        source: Source,
+        wanted: &'a Expression,
+    ) -> Result<Vec<(Path, &'a Value)>, ValueError> {
         self.matches(source, wanted, self.0.len().max(2) - 1)
     }
 
     /// Matches from the current value, which is an object.
-    pub fn inside<'a>(&'a self, source: Source, wanted: &'a Expression) -> Result<Vec<(Path, &'a Value)>, ValueError> {
+    pub fn inside<'a>(
+        &'a self,
+        source: Source,
+        wanted: &'a Expression,
+    ) -> Result<Vec<(Path, &'a Value)>, ValueError> {
         self.matches(source, wanted, self.0.len())
     }
 
@@ -63,12 +78,15 @@ impl Site {
         wanted: &'a Expression,
         frames: usize,
     ) -> Result<Vec<(Path, &'a Value)>, ValueError> {
-        let mut objects = (0..frames).rev().filter(|frame| matches!(self.0[*frame].ty, Type::Object(_)));
+        let mut objects = (0..frames)
+            .rev()
+            .filter(|frame| matches!(self.0[*frame].ty, Type::Object(_)));
         let start = match wanted.start {
             Start::Root => Some(0),
             Start::Outwards(levels) => objects.nth(levels),
         };
-        let start = start.ok_or_else(|| ValueError::new(format!("`{wanted}` goes out past the root")))?;
+        let start =
+            start.ok_or_else(|| ValueError::new(format!("`{wanted}` goes out past the root")))?;
         wanted.resolve(&self.0[start].ty)?;
         Ok(wanted.matches(self.path_to(start), &self.0[start].values[source as usize]))
     }

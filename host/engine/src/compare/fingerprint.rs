@@ -27,7 +27,13 @@ impl Mask {
         } else if wanted.is_unknown() {
             Self::Nothing
         } else if tree.is_object() {
-            Self::Attributes(tree.parts.iter().zip(wanted.parts()).map(|(tree, part)| Self::of(tree, part)).collect())
+            Self::Attributes(
+                tree.parts
+                    .iter()
+                    .zip(wanted.parts())
+                    .map(|(tree, part)| Self::of(tree, part))
+                    .collect(),
+            )
         } else if is_configured_part_known(tree, wanted) {
             Self::Configured
         } else {
@@ -39,7 +45,11 @@ impl Mask {
     pub fn gaps(&self, tree: &Tree) -> usize {
         match self {
             Self::All => 0,
-            Self::Attributes(masks) => masks.iter().zip(&tree.parts).map(|(mask, tree)| mask.gaps(tree)).sum(),
+            Self::Attributes(masks) => masks
+                .iter()
+                .zip(&tree.parts)
+                .map(|(mask, tree)| mask.gaps(tree))
+                .sum(),
             Self::Configured => 1,
             Self::Nothing => 1 + tree.parts.iter().map(|part| self.gaps(part)).sum::<usize>(),
         }
@@ -59,11 +69,21 @@ fn hash(value: impl Hash) -> u64 {
 }
 
 impl Comparer<'_, '_> {
-    pub(super) async fn fingerprint(&mut self, step: Step, tree: &Tree, value: &Value, mask: &Mask) -> u64 {
+    pub(super) async fn fingerprint(
+        &mut self,
+        step: Step,
+        tree: &Tree,
+        value: &Value,
+        mask: &Mask,
+    ) -> u64 {
         let loose = self.mode != Mode::Exact && tree.holds(LOOSE);
         match mask {
             Mask::Nothing => 0,
-            Mask::All | Mask::Configured if value.is_null() || loose && tree.empty_is_null && is_empty(value) => 0,
+            Mask::All | Mask::Configured
+                if value.is_null() || loose && tree.empty_is_null && is_empty(value) =>
+            {
+                0
+            }
             Mask::All if !loose => hash(value),
             Mask::Configured if !loose && !tree.has_below(COMPUTED | STATE_ONLY) => hash(value),
             _ => {
@@ -78,10 +98,16 @@ impl Comparer<'_, '_> {
     #[async_recursion]
     async fn fingerprint_inside(&mut self, tree: &Tree, value: &Value, mask: &Mask) -> u64 {
         let loose = self.mode != Mode::Exact;
-        let whole = *mask == Mask::All || *mask == Mask::Configured && !tree.has_below(COMPUTED | STATE_ONLY);
+        let whole = *mask == Mask::All
+            || *mask == Mask::Configured && !tree.has_below(COMPUTED | STATE_ONLY);
         match tree.equality.as_ref().filter(|_| loose && whole) {
             Some(Equality::Hook { key: Some(key), .. }) if value.is_wholly_known() => {
-                return hash(self.run.hook(key, HookRequest::Key(value)).await.map(|reply| reply.into_bytes()));
+                return hash(
+                    self.run
+                        .hook(key, HookRequest::Key(value))
+                        .await
+                        .map(|reply| reply.into_bytes()),
+                );
             }
             Some(Equality::Hook { .. }) => return 0,
             Some(Equality::Unordered) | None => {}
@@ -91,14 +117,25 @@ impl Comparer<'_, '_> {
             return hash(value);
         }
         let mut parts = Vec::with_capacity(value.size());
-        for (index, (part_tree, (step, part))) in tree.each_part().zip(value.entries()).enumerate() {
+        for (index, (part_tree, (step, part))) in tree.each_part().zip(value.entries()).enumerate()
+        {
             let mask = match mask {
                 Mask::Attributes(masks) => &masks[index],
                 Mask::Configured if part_tree.is(COMPUTED | STATE_ONLY) => continue,
-                _ if loose && tree.empty_is_null && part.is_null() && matches!(tree.ty, Type::Map(_)) => continue,
+                _ if loose
+                    && tree.empty_is_null
+                    && part.is_null()
+                    && matches!(tree.ty, Type::Map(_)) =>
+                {
+                    continue;
+                }
                 same => same,
             };
-            let name = if let Step::Key(key) = &step { hash(key) } else { 0 };
+            let name = if let Step::Key(key) = &step {
+                hash(key)
+            } else {
+                0
+            };
             parts.push((name, self.fingerprint(step, part_tree, part, mask).await));
         }
         if tree.is_set() || loose && tree.is_unordered() {

@@ -35,13 +35,19 @@ impl<'c> Run<'c> {
 
 impl Comparer<'_, '_> {
     fn old_and_new<'v>(&self, wanted: &'v Value, have: &'v Value) -> (&'v Value, &'v Value) {
-        if self.mode == Mode::Plan { (have, wanted) } else { (wanted, have) }
+        if self.mode == Mode::Plan {
+            (have, wanted)
+        } else {
+            (wanted, have)
+        }
     }
 
     /// Steps in, so that an equality hook can look at the object around its value.
     fn enter(&mut self, step: Step, tree: &Tree, wanted: &Value, have: &Value) {
         let (old, new) = self.old_and_new(wanted, have);
-        self.run.site.enter(step, &tree.ty, [Value::Null, old.clone(), new.clone()]);
+        self.run
+            .site
+            .enter(step, &tree.ty, [Value::Null, old.clone(), new.clone()]);
     }
 }
 

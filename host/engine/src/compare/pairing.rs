@@ -13,23 +13,39 @@ pub(crate) struct Pairs<'v> {
 
 impl<'v> Pairs<'v> {
     pub fn none(wanted: usize, have: &'v [Value]) -> Self {
-        Self { have, partners: vec![None; wanted], owners: vec![None; have.len()] }
+        Self {
+            have,
+            partners: vec![None; wanted],
+            owners: vec![None; have.len()],
+        }
     }
 
     pub fn in_place(have: &'v [Value]) -> Self {
         let partners: Vec<_> = (0..have.len()).map(Some).collect();
-        Self { have, owners: partners.clone(), partners }
+        Self {
+            have,
+            owners: partners.clone(),
+            partners,
+        }
     }
 
     /// Pairs what is equal, by position first so that duplicates stay in place.
     pub fn exact(wanted: &[Value], have: &'v [Value]) -> Self {
         let mut pairs = Self::none(wanted.len(), have);
-        for index in (0..wanted.len().min(have.len())).filter(|index| wanted[*index] == have[*index]) {
+        for index in
+            (0..wanted.len().min(have.len())).filter(|index| wanted[*index] == have[*index])
+        {
             pairs.join(index, index);
         }
-        let pending: Vec<_> = pairs.unpaired().filter(|index| wanted[*index].is_wholly_known()).collect();
+        let pending: Vec<_> = pairs
+            .unpaired()
+            .filter(|index| wanted[*index].is_wholly_known())
+            .collect();
         if !pending.is_empty() {
-            let mut buckets = Buckets::new(have.len(), pairs.free().into_iter().map(|index| (index, &have[index])));
+            let mut buckets = Buckets::new(
+                have.len(),
+                pairs.free().into_iter().map(|index| (index, &have[index])),
+            );
             for index in pending {
                 let first = buckets.free(&&wanted[index], &pairs).next();
                 if let Some(partner) = first {
@@ -61,7 +77,9 @@ impl<'v> Pairs<'v> {
     }
 
     fn free(&self) -> Vec<usize> {
-        (0..self.have.len()).filter(|index| self.owners[*index].is_none()).collect()
+        (0..self.have.len())
+            .filter(|index| self.owners[*index].is_none())
+            .collect()
     }
 }
 
@@ -73,20 +91,35 @@ struct Buckets<K> {
 }
 
 impl<K: Hash + Eq> Buckets<K> {
-    fn new(size: usize, keyed: impl DoubleEndedIterator<Item = (usize, K)> + ExactSizeIterator) -> Self {
-        let mut buckets = Self { heads: HashMap::with_capacity(keyed.len()), next: vec![None; size] };
+    fn new(
+        size: usize,
+        keyed: impl DoubleEndedIterator<Item = (usize, K)> + ExactSizeIterator,
+    ) -> Self {
+        let mut buckets = Self {
+            heads: HashMap::with_capacity(keyed.len()),
+            next: vec![None; size],
+        };
         for (index, key) in keyed.rev() {
-            buckets.next[index] = buckets.heads.insert(key, [Some(index); 2]).and_then(|[first, _]| first);
+            buckets.next[index] = buckets
+                .heads
+                .insert(key, [Some(index); 2])
+                .and_then(|[first, _]| first);
         }
         buckets
     }
 
     fn all(&self, key: &K) -> impl Iterator<Item = usize> + use<'_, K> {
-        successors(self.heads.get(key).and_then(|[first, _]| *first), |index| self.next[*index])
+        successors(self.heads.get(key).and_then(|[first, _]| *first), |index| {
+            self.next[*index]
+        })
     }
 
     /// Taken ones at the front are passed once, so that a bucket of many equals is not scanned again and again.
-    fn free<'a>(&'a mut self, key: &K, pairs: &'a Pairs) -> impl Iterator<Item = usize> + use<'a, K> {
+    fn free<'a>(
+        &'a mut self,
+        key: &K,
+        pairs: &'a Pairs,
+    ) -> impl Iterator<Item = usize> + use<'a, K> {
         let is_free = |index: &usize| pairs.owners[*index].is_none();
         let next = |index: &usize| self.next[*index];
         let first = self.heads.get_mut(key).and_then(|[_, free]| {
@@ -111,8 +144,18 @@ pub(crate) fn keeping(tree: &Tree, value: &Value, keep: &impl Fn(&Tree) -> bool)
     if !tree.is_object() || !value.is_present() {
         return Value::UNKNOWN;
     }
-    let kept = tree.map_parts(value, |tree, part| if keep(tree) { part.clone() } else { keeping(tree, part, keep) });
-    if kept.parts().all(Value::is_unknown) { Value::UNKNOWN } else { kept }
+    let kept = tree.map_parts(value, |tree, part| {
+        if keep(tree) {
+            part.clone()
+        } else {
+            keeping(tree, part, keep)
+        }
+    });
+    if kept.parts().all(Value::is_unknown) {
+        Value::UNKNOWN
+    } else {
+        kept
+    }
 }
 
 impl Comparer<'_, '_> {
@@ -129,28 +172,48 @@ impl Comparer<'_, '_> {
             return;
         }
         let mut groups = BTreeMap::<_, Vec<_>>::new();
-        for (index, pattern) in pairs.unpaired().filter_map(|index| Some((index, pattern(index)?))) {
+        for (index, pattern) in pairs
+            .unpaired()
+            .filter_map(|index| Some((index, pattern(index)?)))
+        {
             let mask = Mask::of(element, &pattern);
-            groups.entry((mask.gaps(element), mask)).or_default().push((index, pattern));
+            groups
+                .entry((mask.gaps(element), mask))
+                .or_default()
+                .push((index, pattern));
         }
         let (mut by_mask, mut searches) = (Vec::new(), BTreeMap::new());
         for ((_, mask), patterns) in groups {
             let mut keyed = Vec::with_capacity(free.len());
             for &index in &free {
-                keyed.push((index, self.fingerprint(ELEMENT, element, &have[index], &mask).await));
+                keyed.push((
+                    index,
+                    self.fingerprint(ELEMENT, element, &have[index], &mask)
+                        .await,
+                ));
             }
             let mut buckets = Buckets::new(have.len(), keyed.into_iter());
             for (index, pattern) in patterns {
                 let fingerprint = self.fingerprint(ELEMENT, element, &pattern, &mask).await;
                 let mut found = None;
                 for candidate in buckets.free(&fingerprint, pairs) {
-                    if self.part_matches(ELEMENT, element, &pattern, &have[candidate]).await {
+                    if self
+                        .part_matches(ELEMENT, element, &pattern, &have[candidate])
+                        .await
+                    {
                         found = Some(candidate);
                         break;
                     }
                 }
                 found.inspect(|partner| pairs.join(index, *partner));
-                searches.insert(index, Search { pattern, mask: by_mask.len(), fingerprint });
+                searches.insert(
+                    index,
+                    Search {
+                        pattern,
+                        mask: by_mask.len(),
+                        fingerprint,
+                    },
+                );
             }
             by_mask.push(buckets);
         }
@@ -170,14 +233,24 @@ impl Comparer<'_, '_> {
     ) {
         // What a failed search has reached leads nowhere, so it stays marked.
         let mut reached_from = HashMap::new();
-        for start in pairs.unpaired().filter(|index| searches.contains_key(index)).collect::<Vec<_>>() {
+        for start in pairs
+            .unpaired()
+            .filter(|index| searches.contains_key(index))
+            .collect::<Vec<_>>()
+        {
             let (mut pending, mut reached, mut end) = (vec![start], Vec::new(), None);
             while let Some(wanted) = pending.pop().filter(|_| end.is_none()) {
-                let Search { pattern, mask, fingerprint } = &searches[&wanted];
+                let Search {
+                    pattern,
+                    mask,
+                    fingerprint,
+                } = &searches[&wanted];
                 for candidate in by_mask[*mask].all(fingerprint) {
                     if end.is_none()
                         && !reached_from.contains_key(&candidate)
-                        && self.part_matches(ELEMENT, element, pattern, &pairs.have[candidate]).await
+                        && self
+                            .part_matches(ELEMENT, element, pattern, &pairs.have[candidate])
+                            .await
                     {
                         reached_from.insert(candidate, wanted);
                         reached.push(candidate);
@@ -195,7 +268,9 @@ impl Comparer<'_, '_> {
                 pairs.join(wanted, candidate);
             }
             if found {
-                reached.iter().for_each(|candidate| _ = reached_from.remove(candidate));
+                reached
+                    .iter()
+                    .for_each(|candidate| _ = reached_from.remove(candidate));
             }
         }
     }
@@ -204,11 +279,26 @@ impl Comparer<'_, '_> {
     pub async fn pair_by_key(&mut self, element: &Tree, pairs: &mut Pairs<'_>, wanted: &[Value]) {
         let keys_known = |value: &Value| {
             value.is_present()
-                && element.parts.iter().zip(value.parts()).all(|(tree, key)| !tree.key || key.is_wholly_known())
+                && element
+                    .parts
+                    .iter()
+                    .zip(value.parts())
+                    .all(|(tree, key)| !tree.key || key.is_wholly_known())
         };
-        let keys = |value| element.map_parts(value, |tree, part| if tree.key { part.clone() } else { Value::UNKNOWN });
+        let keys = |value| {
+            element.map_parts(value, |tree, part| {
+                if tree.key {
+                    part.clone()
+                } else {
+                    Value::UNKNOWN
+                }
+            })
+        };
         if element.has_keys() {
-            self.pair(element, pairs, |index| keys_known(&wanted[index]).then(|| keys(&wanted[index]))).await;
+            self.pair(element, pairs, |index| {
+                keys_known(&wanted[index]).then(|| keys(&wanted[index]))
+            })
+            .await;
         }
     }
 }

@@ -12,9 +12,16 @@ impl Comparer<'_, '_> {
         }
     }
 
-    fn without_looking_inside<'v>(&self, tree: &Tree, wanted: &'v Value, have: &'v Value) -> Option<&'v Value> {
+    fn without_looking_inside<'v>(
+        &self,
+        tree: &Tree,
+        wanted: &'v Value,
+        have: &'v Value,
+    ) -> Option<&'v Value> {
         // An older client refuses a block that the user did not write.
-        let unfillable = tree.is(COMPUTED_BLOCK) && !self.run.capabilities.computed_blocks && *wanted == tree.absent();
+        let unfillable = tree.is(COMPUTED_BLOCK)
+            && !self.run.capabilities.computed_blocks
+            && *wanted == tree.absent();
         if wanted.is_unknown() {
             Some(have)
         } else if tree.state_only || unfillable {
@@ -24,7 +31,13 @@ impl Comparer<'_, '_> {
         }
     }
 
-    async fn reconcile_part(&mut self, step: Step, tree: &Tree, wanted: &Value, have: &Value) -> Value {
+    async fn reconcile_part(
+        &mut self,
+        step: Step,
+        tree: &Tree,
+        wanted: &Value,
+        have: &Value,
+    ) -> Value {
         if let Some(settled) = self.without_looking_inside(tree, wanted, have) {
             return settled.clone();
         }
@@ -45,30 +58,58 @@ impl Comparer<'_, '_> {
         }
         let mut parts = Vec::with_capacity(have.size());
         for (tree, (step, part)) in tree.each_part().zip(have.entries()) {
-            parts.push(self.reconcile_part(step.clone(), tree, wanted.step(&step), part).await);
+            parts.push(
+                self.reconcile_part(step.clone(), tree, wanted.step(&step), part)
+                    .await,
+            );
         }
         have.with_parts(parts)
     }
 
-    async fn reconcile_elements(&mut self, tree: &Tree, wanted: &[Value], have: &Value) -> Vec<Value> {
+    async fn reconcile_elements(
+        &mut self,
+        tree: &Tree,
+        wanted: &[Value],
+        have: &Value,
+    ) -> Vec<Value> {
         let (element, elements) = (&tree.parts[0], have.sequence());
         let by_position = !tree.is_unordered() && wanted.len() == elements.len();
-        let mut pairs = if by_position { Pairs::none(wanted.len(), elements) } else { Pairs::exact(wanted, elements) };
-        for (index, (wanted, have)) in wanted.iter().zip(elements).enumerate().filter(|_| by_position) {
-            if self.part_matches(Step::Index(index), element, wanted, have).await {
+        let mut pairs = if by_position {
+            Pairs::none(wanted.len(), elements)
+        } else {
+            Pairs::exact(wanted, elements)
+        };
+        for (index, (wanted, have)) in wanted
+            .iter()
+            .zip(elements)
+            .enumerate()
+            .filter(|_| by_position)
+        {
+            if self
+                .part_matches(Step::Index(index), element, wanted, have)
+                .await
+            {
                 pairs.join(index, index);
             }
         }
         self.pair_by_key(element, &mut pairs, wanted).await;
-        self.pair(element, &mut pairs, |index| Some(wanted[index].clone())).await;
+        self.pair(element, &mut pairs, |index| Some(wanted[index].clone()))
+            .await;
         if element.has_below(COMPUTED | STATE_ONLY) {
-            self.pair(element, &mut pairs, |index| Some(configured_part(element, &wanted[index]))).await;
+            self.pair(element, &mut pairs, |index| {
+                Some(configured_part(element, &wanted[index]))
+            })
+            .await;
         }
         let mut reconciled = Vec::with_capacity(elements.len());
         for (index, (step, have)) in have.entries().enumerate() {
             let in_its_place = (by_position && pairs.partner(index).is_none()).then_some(index);
             reconciled.push(match pairs.owner(index).or(in_its_place) {
-                Some(place) => (place, self.reconcile_part(step, element, &wanted[place], have).await),
+                Some(place) => (
+                    place,
+                    self.reconcile_part(step, element, &wanted[place], have)
+                        .await,
+                ),
                 None => (usize::MAX, have.clone()),
             });
         }

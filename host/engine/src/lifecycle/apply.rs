@@ -34,7 +34,13 @@ impl Connection {
         let operation = async {
             if planned.state.is_null() {
                 let mut modifiers = Stage::new(&self.provider, resource);
-                modifiers.review(&mut run, [&Value::Null, &prior, &Value::Null], Action::Delete).await;
+                modifiers
+                    .review(
+                        &mut run,
+                        [&Value::Null, &prior, &Value::Null],
+                        Action::Delete,
+                    )
+                    .await;
                 run.delete(&prior).await
             } else if prior.is_null() {
                 run.create(&planned.state, config).await
@@ -45,21 +51,41 @@ impl Connection {
             }
         };
         // Not even a panic of ours may cost the checkpoint.
-        let applied = contained(operation).await.map_err(|panic| run.abandon(panic)).ok().flatten();
+        let applied = contained(operation)
+            .await
+            .map_err(|panic| run.abandon(panic))
+            .ok()
+            .flatten();
 
         let stored = match applied {
             Some(state) if state.is_null() => Stored::default(),
             Some(state) => {
-                let mut stored = if prior.is_null() { run.stored(state) } else { run.stored_again(state) };
+                let mut stored = if prior.is_null() {
+                    run.stored(state)
+                } else {
+                    run.stored_again(state)
+                };
                 stored.private.marks.imported = false;
                 stored
             }
             None => {
-                let checkpoint = run.call.state().checkpoint.take().filter(|last| *last != unchanged);
+                let checkpoint = run
+                    .call
+                    .state()
+                    .checkpoint
+                    .take()
+                    .filter(|last| *last != unchanged);
                 let state = match checkpoint {
                     Some(last) => {
-                        let wanted = if prior.is_null() { &planned.state } else { &prior };
-                        contained(run.restate(&last, wanted)).await.map_err(|panic| run.abandon(panic)).unwrap_or(last)
+                        let wanted = if prior.is_null() {
+                            &planned.state
+                        } else {
+                            &prior
+                        };
+                        contained(run.restate(&last, wanted))
+                            .await
+                            .map_err(|panic| run.abandon(panic))
+                            .unwrap_or(last)
                     }
                     None => prior,
                 };
@@ -73,32 +99,46 @@ impl Connection {
 impl Run<'_> {
     async fn create(&mut self, planned: &Value, config: &Value) -> Option<Value> {
         let whole = result::with_write_only(self.tree(), planned, config);
-        let reply = self.operate(Operation::Create, planned, Request::Create(&whole)).await;
+        let reply = self
+            .operate(Operation::Create, planned, Request::Create(&whole))
+            .await;
         self.accept("Create", &reply?.into_bytes(), planned).await
     }
 
     async fn update(&mut self, prior: &Value, planned: &Value, config: &Value) -> Option<Value> {
         let mut changed = Vec::new();
-        self.list_changes(self.tree(), prior, planned, &mut changed).await;
+        self.list_changes(self.tree(), prior, planned, &mut changed)
+            .await;
         let mut whole = result::with_write_only(self.tree(), planned, config);
         let stored = self.for_guest(prior);
         if shared_sets(self.tree()).next().is_some() {
             // A plan may be hours old, and other people's elements must not be lost.
             let mut current = stored.clone();
             if self.entity.can(Operation::Read) {
-                let reply = self.operate(Operation::Update, planned, Request::Read(&stored)).await?;
+                let reply = self
+                    .operate(Operation::Update, planned, Request::Read(&stored))
+                    .await?;
                 current = self.decode(self.tree(), &reply.into_bytes())?;
             }
             whole = self.with_others(whole, prior, &current).await;
         }
-        let request = Request::Update { prior: &stored, planned: &whole, changed: &changed };
+        let request = Request::Update {
+            prior: &stored,
+            planned: &whole,
+            changed: &changed,
+        };
         let reply = self.operate(Operation::Update, planned, request).await;
         self.accept("Update", &reply?.into_bytes(), planned).await
     }
 
     async fn delete(&mut self, prior: &Value) -> Option<Value> {
         if self.entity.can(Operation::Delete) && !prior.is_null() && !self.has_failed() {
-            self.operate(Operation::Delete, prior, Request::Delete(&self.for_guest(prior))).await;
+            self.operate(
+                Operation::Delete,
+                prior,
+                Request::Delete(&self.for_guest(prior)),
+            )
+            .await;
         }
         (!self.has_failed()).then_some(Value::Null)
     }
@@ -106,7 +146,8 @@ impl Run<'_> {
     /// A result that breaks the client's rules is reported, and kept all the same: the object exists.
     async fn accept(&mut self, operation: &str, reply: &[u8], planned: &Value) -> Option<Value> {
         let Some(object) = self.decode(self.tree(), reply) else {
-            result::salvage(self.tree(), reply).and_then(|rest| self.call.checkpoint(&msgpack::encode(&rest)).ok());
+            result::salvage(self.tree(), reply)
+                .and_then(|rest| self.call.checkpoint(&msgpack::encode(&rest)).ok());
             return None;
         };
         if object.is_present() {
@@ -122,16 +163,38 @@ impl Run<'_> {
 
     /// The deepest attributes and map keys that differ in meaning. A list or set counts as a whole.
     #[async_recursion]
-    async fn list_changes(&mut self, tree: &Tree, prior: &Value, planned: &Value, changed: &mut Vec<Path>) {
-        if tree.state_only || self.comparing(Mode::Plan).matches(tree, planned, prior).await {
+    async fn list_changes(
+        &mut self,
+        tree: &Tree,
+        prior: &Value,
+        planned: &Value,
+        changed: &mut Vec<Path>,
+    ) {
+        if tree.state_only
+            || self
+                .comparing(Mode::Plan)
+                .matches(tree, planned, prior)
+                .await
+        {
             return;
-        } else if !matches!(tree.ty, Type::Object(_) | Type::Map(_)) || !prior.is_present() || !planned.is_present() {
+        } else if !matches!(tree.ty, Type::Object(_) | Type::Map(_))
+            || !prior.is_present()
+            || !planned.is_present()
+        {
             return changed.push(self.site.path());
         }
-        let steps: BTreeSet<_> = prior.entries().chain(planned.entries()).map(|(step, _)| step).collect();
+        let steps: BTreeSet<_> = prior
+            .entries()
+            .chain(planned.entries())
+            .map(|(step, _)| step)
+            .collect();
         for (tree, step) in tree.each_part().zip(steps) {
             let (prior, planned) = (prior.step(&step), planned.step(&step));
-            self.site.enter(step.clone(), &tree.ty, [Value::Null, prior.clone(), planned.clone()]);
+            self.site.enter(
+                step.clone(),
+                &tree.ty,
+                [Value::Null, prior.clone(), planned.clone()],
+            );
             self.list_changes(tree, prior, planned, changed).await;
             self.site.leave();
         }

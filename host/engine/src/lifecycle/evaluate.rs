@@ -19,13 +19,23 @@ pub struct Lease {
 }
 
 impl Connection {
-    pub async fn read_data(&self, source: &Arc<Entity>, config: &Value, caller: &Caller) -> Answer<Value> {
+    pub async fn read_data(
+        &self,
+        source: &Arc<Entity>,
+        config: &Value,
+        caller: &Caller,
+    ) -> Answer<Value> {
         let mut run = Run::new(self, source, Standing::Configured, caller);
         let (_, result) = run.evaluate(Operation::Read, config).await;
         run.finish(result)
     }
 
-    pub async fn open(&self, ephemeral: &Arc<Entity>, config: &Value, caller: &Caller) -> Answer<(Value, Lease)> {
+    pub async fn open(
+        &self,
+        ephemeral: &Arc<Entity>,
+        config: &Value,
+        caller: &Caller,
+    ) -> Answer<(Value, Lease)> {
         let mut run = Run::new(self, ephemeral, Standing::Configured, caller);
         let (wanted, result) = run.evaluate(Operation::Open, config).await;
         if result.is_present() && !run.has_failed() {
@@ -36,11 +46,14 @@ impl Connection {
     }
 
     pub async fn renew(&self, ephemeral: &Arc<Entity>, private: Private) -> Answer<Lease> {
-        self.attend(ephemeral, private, Operation::Renew, Request::Renew).await
+        self.attend(ephemeral, private, Operation::Renew, Request::Renew)
+            .await
     }
 
     pub async fn close(&self, ephemeral: &Arc<Entity>, private: Private) -> Vec<Diagnostic> {
-        self.attend(ephemeral, private, Operation::Close, Request::Close).await.diagnostics
+        self.attend(ephemeral, private, Operation::Close, Request::Close)
+            .await
+            .diagnostics
     }
 
     async fn attend(
@@ -70,18 +83,37 @@ impl Connection {
     ) -> Vec<Diagnostic> {
         let mut run = Run::new(self, list, Standing::Configured, &Caller::default());
         match self.provider.entity(Kind::Resource, &list.name) {
-            Ok(resource) => run.call.state().listing = Some(Listing { resource, remaining: limit }),
+            Ok(resource) => {
+                run.call.state().listing = Some(Listing {
+                    resource,
+                    remaining: limit,
+                })
+            }
             Err(missing) => run.report(missing),
         }
         run.call.state().sink = Some(sink);
         if let Some(config) = run.ready(config).await {
-            run.operate(Operation::List, &config, Request::List { config: &config, whole, limit }).await;
+            run.operate(
+                Operation::List,
+                &config,
+                Request::List {
+                    config: &config,
+                    whole,
+                    limit,
+                },
+            )
+            .await;
         }
         run.call.state().sink = None;
         run.finish(()).diagnostics
     }
 
-    pub async fn plan_action(&self, action: &Arc<Entity>, config: &Value, caller: &Caller) -> Answer<()> {
+    pub async fn plan_action(
+        &self,
+        action: &Arc<Entity>,
+        config: &Value,
+        caller: &Caller,
+    ) -> Answer<()> {
         let mut run = Run::new(self, action, Standing::ConfiguredIfPossible, caller);
         run.awaits_config();
         run.show(Source::Config, config);
@@ -90,11 +122,17 @@ impl Connection {
     }
 
     /// Progress messages go to `sink`.
-    pub async fn invoke(&self, action: &Arc<Entity>, config: &Value, sink: Arc<dyn Sink>) -> Vec<Diagnostic> {
+    pub async fn invoke(
+        &self,
+        action: &Arc<Entity>,
+        config: &Value,
+        sink: Arc<dyn Sink>,
+    ) -> Vec<Diagnostic> {
         let mut run = Run::new(self, action, Standing::Configured, &Caller::default());
         run.call.state().sink = Some(sink);
         if let Some(config) = run.ready(config).await {
-            run.operate(Operation::Invoke, &config, Request::Evaluate(&config)).await;
+            run.operate(Operation::Invoke, &config, Request::Evaluate(&config))
+                .await;
         }
         run.call.state().sink = None;
         run.finish(()).diagnostics
@@ -105,7 +143,10 @@ impl Run<'_> {
     /// The configuration with its defaults, unless the guest cannot be called with it.
     pub(super) async fn ready(&mut self, config: &Value) -> Option<Value> {
         if !config.is_present() || !config.is_wholly_known() {
-            let detail = format!("The configuration of {} is missing or not known yet.", self.entity.label());
+            let detail = format!(
+                "The configuration of {} is missing or not known yet.",
+                self.entity.label()
+            );
             self.report(Diagnostic::error("Incomplete configuration", detail));
         }
         let config = self.with_defaults(config).await;
@@ -122,17 +163,40 @@ impl Run<'_> {
         if !self.is_deferred()
             && let Some(config) = self.ready(config).await
         {
-            let reply = self.operate(operation, &config, Request::Evaluate(&config)).await;
-            let object = self.receive(reply.filter(|_| !self.is_deferred()), &config).await;
-            result = self.present(if operation == Operation::Open { "Open" } else { "Read" }, object);
+            let reply = self
+                .operate(operation, &config, Request::Evaluate(&config))
+                .await;
+            let object = self
+                .receive(reply.filter(|_| !self.is_deferred()), &config)
+                .await;
+            result = self.present(
+                if operation == Operation::Open {
+                    "Open"
+                } else {
+                    "Read"
+                },
+                object,
+            );
             wanted = config;
         }
-        (wanted, if self.is_deferred() { Value::UNKNOWN } else { result.unwrap_or_default() })
+        (
+            wanted,
+            if self.is_deferred() {
+                Value::UNKNOWN
+            } else {
+                result.unwrap_or_default()
+            },
+        )
     }
 
     fn lease(&self) -> Lease {
         let mut state = self.call.state();
-        let renew_after = state.renew_after.filter(|_| self.entity.can(Operation::Renew));
-        Lease { private: std::mem::take(&mut state.private), renew_after }
+        let renew_after = state
+            .renew_after
+            .filter(|_| self.entity.can(Operation::Renew));
+        Lease {
+            private: std::mem::take(&mut state.private),
+            renew_after,
+        }
     }
 }

@@ -11,7 +11,9 @@ use tfwasm_wit::{Text, Value};
 
 /// The name and schema of each such set, and its sibling's name.
 pub(super) fn shared_sets(root: &Tree) -> impl Iterator<Item = (&Text, &Tree, &Text)> {
-    root.attributes().zip(&root.parts).filter_map(|((name, _), tree)| Some((name, tree, tree.extras.as_ref()?)))
+    root.attributes()
+        .zip(&root.parts)
+        .filter_map(|((name, _), tree)| Some((name, tree, tree.extras.as_ref()?)))
 }
 
 fn set(object: &mut Value, name: &str, value: Value) {
@@ -24,7 +26,11 @@ fn set(object: &mut Value, name: &str, value: Value) {
 
 fn add(object: &mut Value, name: &str, others: &Value) {
     if others.size() > 0 {
-        set(object, name, Value::set(object.field(name).parts().chain(others.parts()).cloned()));
+        set(
+            object,
+            name,
+            Value::set(object.field(name).parts().chain(others.parts()).cloned()),
+        );
     }
 }
 
@@ -42,18 +48,38 @@ impl Run<'_> {
     pub(super) async fn divide(&mut self, mut object: Value, owned: &Value) -> Value {
         for (name, tree, sibling) in shared_sets(self.tree()) {
             let own = owned.field(name);
-            let (users, others) =
-                self.split(tree, object.field(name), if own.is_unknown() { object.field(name) } else { own }).await;
-            set(&mut object, name, if own.is_null() { tree.absent() } else { users });
+            let (users, others) = self
+                .split(
+                    tree,
+                    object.field(name),
+                    if own.is_unknown() {
+                        object.field(name)
+                    } else {
+                        own
+                    },
+                )
+                .await;
+            set(
+                &mut object,
+                name,
+                if own.is_null() { tree.absent() } else { users },
+            );
             set(&mut object, sibling, others);
         }
         object
     }
 
     /// `planned` with each element of `current` that is the user's neither in the plan nor in the prior state.
-    pub(super) async fn with_others(&mut self, mut planned: Value, prior: &Value, current: &Value) -> Value {
+    pub(super) async fn with_others(
+        &mut self,
+        mut planned: Value,
+        prior: &Value,
+        current: &Value,
+    ) -> Value {
         for (name, tree, _) in shared_sets(self.tree()) {
-            let (_, not_before) = self.split(tree, current.field(name), prior.field(name)).await;
+            let (_, not_before) = self
+                .split(tree, current.field(name), prior.field(name))
+                .await;
             let (_, others) = self.split(tree, &not_before, planned.field(name)).await;
             add(&mut planned, name, &others);
         }
@@ -64,7 +90,9 @@ impl Run<'_> {
     async fn split(&mut self, tree: &Tree, all: &Value, own: &Value) -> (Value, Value) {
         let (all, own) = (all.sequence(), own.sequence());
         let mut pairs = Pairs::exact(own, all);
-        self.comparing(Mode::Result).pair_by_key(&tree.parts[0], &mut pairs, own).await;
+        self.comparing(Mode::Result)
+            .pair_by_key(&tree.parts[0], &mut pairs, own)
+            .await;
         let users = (0..own.len()).filter_map(|index| Some(all[pairs.partner(index)?].clone()));
         (Value::set(users), Value::set(pairs.left_over().cloned()))
     }

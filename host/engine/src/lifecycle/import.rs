@@ -12,7 +12,12 @@ use tfwasm_wit::{
 
 impl Connection {
     /// The state may be partial, since the client reads the object next.
-    pub async fn import(&self, resource: &Arc<Entity>, by: ImportBy<'_>, caller: &Caller) -> Answer<Stored> {
+    pub async fn import(
+        &self,
+        resource: &Arc<Entity>,
+        by: ImportBy<'_>,
+        caller: &Caller,
+    ) -> Answer<Stored> {
         let mut run = Run::new(self, resource, Standing::Configured, caller);
         run.call.state().private.marks.imported = true;
         if let ImportBy::Identity(identity) = by {
@@ -26,7 +31,11 @@ impl Connection {
             }
             false => run.import(by).await,
         };
-        let state = if run.is_deferred() { Value::UNKNOWN } else { state.unwrap_or_default() };
+        let state = if run.is_deferred() {
+            Value::UNKNOWN
+        } else {
+            state.unwrap_or_default()
+        };
         let stored = run.stored(state);
         run.finish(stored)
     }
@@ -34,7 +43,10 @@ impl Connection {
     /// The configuration that would produce `state`.
     pub fn generate_config(&self, resource: &Entity, state: &Value) -> Value {
         let mut config = configurable(&resource.tree, state);
-        let computed_id = resource.tree.attribute("id").is_some_and(|id| id.is_computed());
+        let computed_id = resource
+            .tree
+            .attribute("id")
+            .is_some_and(|id| id.is_computed());
         if let (true, Value::Object(object)) = (computed_id, &mut config)
             && let Some(id) = object.get_mut("id")
         {
@@ -47,7 +59,10 @@ impl Connection {
 fn configurable(tree: &Tree, state: &Value) -> Value {
     let optional = tree.is_attribute && tree.presence != Presence::Required;
     let blank = optional && state.as_str() == Some("") && tree.default.is_none();
-    if tree.is_attribute && (tree.presence == Presence::Computed || optional && tree.deprecated.is_some()) || blank {
+    if tree.is_attribute
+        && (tree.presence == Presence::Computed || optional && tree.deprecated.is_some())
+        || blank
+    {
         tree.absent()
     } else if tree.is_nested {
         tree.map_parts(state, configurable)
@@ -59,27 +74,49 @@ fn configurable(tree: &Tree, state: &Value) -> Value {
 impl Run<'_> {
     async fn import(&mut self, by: ImportBy<'_>) -> Option<Value> {
         let tree = self.tree();
-        let in_state =
-            |identity: &Value| identity.is_present() && identity.entries().all(|(step, _)| tree.step(&step).is_some());
+        let in_state = |identity: &Value| {
+            identity.is_present()
+                && identity
+                    .entries()
+                    .all(|(step, _)| tree.step(&step).is_some())
+        };
         let held = |identity: &Value| {
-            let in_state = identity.entries().filter(|(step, _)| tree.step(step).is_some());
-            in_state.map(|(step, value)| (step, value.clone())).collect()
+            let in_state = identity
+                .entries()
+                .filter(|(step, _)| tree.step(step).is_some());
+            in_state
+                .map(|(step, value)| (step, value.clone()))
+                .collect()
         };
         let given: Vec<_> = match (by, &self.entity.import) {
             (ImportBy::Identity(identity), Some(Import::Passthrough(_))) => held(identity),
-            (ImportBy::Identity(identity), _) if in_state(identity) && self.entity.can(Operation::Read) => {
+            (ImportBy::Identity(identity), _)
+                if in_state(identity) && self.entity.can(Operation::Read) =>
+            {
                 held(identity)
             }
-            (ImportBy::Id(id), Some(Import::Passthrough(name))) => vec![(Step::Attribute(name.clone()), id.into())],
+            (ImportBy::Id(id), Some(Import::Passthrough(name))) => {
+                vec![(Step::Attribute(name.clone()), id.into())]
+            }
             (_, Some(Import::Custom { .. })) | (ImportBy::Identity(_), None) => {
-                let reply = self.operate(Operation::Read, &Value::Null, Request::Import(by)).await;
+                let reply = self
+                    .operate(Operation::Read, &Value::Null, Request::Import(by))
+                    .await;
                 let object = self.decode(tree, &reply?.into_bytes())?;
-                let object = self.divide(result::normal(tree, &result::storable(&object)), &Value::Null).await;
+                let object = self
+                    .divide(
+                        result::normal(tree, &result::storable(&object)),
+                        &Value::Null,
+                    )
+                    .await;
                 return self.present("Import", Some(object));
             }
             (ImportBy::Id(_), None) => {
-                let how =
-                    if self.entity.identity.is_some() { " by ID. Use an import block with its identity" } else { "" };
+                let how = if self.entity.identity.is_some() {
+                    " by ID. Use an import block with its identity"
+                } else {
+                    ""
+                };
                 let detail = format!("The {} cannot be imported{how}.", self.entity.label());
                 self.report(Diagnostic::error("Import is not supported", detail));
                 return None;
@@ -88,7 +125,10 @@ impl Run<'_> {
         let mut state = tree.blank();
         for (step, value) in given {
             if let Err(error) = state.put(&tree.ty, &[step], value) {
-                self.report(Diagnostic::error("Invalid import ID", format!("It does not fit {error}.")));
+                self.report(Diagnostic::error(
+                    "Invalid import ID",
+                    format!("It does not fit {error}."),
+                ));
             }
         }
         Some(state)

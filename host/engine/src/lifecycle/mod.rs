@@ -31,8 +31,16 @@ impl Run<'_> {
     fn stored(&mut self, state: Value) -> Stored {
         let mut call = self.call.state();
         let identity = result::identity(self.entity, [&call.new_identity, &state, &call.identity]);
-        let identity = if state.is_null() { Value::Null } else { identity };
-        Stored { state, private: std::mem::take(&mut call.private), identity }
+        let identity = if state.is_null() {
+            Value::Null
+        } else {
+            identity
+        };
+        Stored {
+            state,
+            private: std::mem::take(&mut call.private),
+            identity,
+        }
     }
 
     /// As [`stored`](Self::stored), for an object that must still be the one it was.
@@ -40,8 +48,18 @@ impl Run<'_> {
         let before = self.call.state().identity.clone();
         let imported = self.call.imported();
         let stored = self.stored(state);
-        let fixed = !imported && self.entity.identity.as_ref().is_some_and(|identity| !identity.mutable);
-        if fixed && before.parts().zip(stored.identity.parts()).any(|(old, new)| old.is_present() && old != new) {
+        let fixed = !imported
+            && self
+                .entity
+                .identity
+                .as_ref()
+                .is_some_and(|identity| !identity.mutable);
+        if fixed
+            && before
+                .parts()
+                .zip(stored.identity.parts())
+                .any(|(old, new)| old.is_present() && old != new)
+        {
             let detail = format!(
                 "The identity of {} was {before} and is now {}. If it may change, declare it mutable.",
                 self.entity.label(),
@@ -54,7 +72,10 @@ impl Run<'_> {
 
     /// Stored state as its guest sees it.
     fn for_guest(&self, state: &Value) -> Value {
-        extras::merge(self.tree(), result::with_static_defaults(self.tree(), state))
+        extras::merge(
+            self.tree(),
+            result::with_static_defaults(self.tree(), state),
+        )
     }
 
     /// The object in a reply, in the spelling of `wanted`. Null stays null.
@@ -66,13 +87,21 @@ impl Run<'_> {
     async fn restate(&mut self, object: &Value, wanted: &Value) -> Value {
         let tree = self.tree();
         let divided = self.divide(result::normal(tree, object), wanted).await;
-        self.comparing(Mode::Result).reconcile(tree, wanted, &divided).await
+        self.comparing(Mode::Result)
+            .reconcile(tree, wanted, &divided)
+            .await
     }
 
     /// The object with null in place of what no state can hold, which is reported.
     fn known(&mut self, operation: &str, object: Value) -> Value {
-        let Some(path) = result::unstorable(&object) else { return object };
-        let what = if object.at(&path).is_unknown() { "unknown. Give it a value, or null" } else { "infinite" };
+        let Some(path) = result::unstorable(&object) else {
+            return object;
+        };
+        let what = if object.at(&path).is_unknown() {
+            "unknown. Give it a value, or null"
+        } else {
+            "infinite"
+        };
         let detail = format!("{operation} of {} left {path} {what}.", self.entity.label());
         self.report(Diagnostic::error("Result cannot be stored", detail).at(path));
         result::tidy(self.tree(), &result::storable(&object))

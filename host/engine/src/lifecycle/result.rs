@@ -25,9 +25,17 @@ pub(crate) fn tidy(tree: &Tree, value: &Value) -> Value {
 /// Tidy, and with null for each empty value that means it.
 pub(crate) fn normal(tree: &Tree, value: &Value) -> Value {
     fn null_empties(tree: &Tree, value: &Value) -> Value {
-        let value = if tree.has_below(EMPTY_IS_NULL) { tree.map_parts(value, null_empties) } else { value.clone() };
+        let value = if tree.has_below(EMPTY_IS_NULL) {
+            tree.map_parts(value, null_empties)
+        } else {
+            value.clone()
+        };
         let may_be_null = tree.presence != Presence::Required && !tree.refinements.not_null;
-        if tree.empty_is_null && may_be_null && is_empty(&value) { Value::Null } else { value }
+        if tree.empty_is_null && may_be_null && is_empty(&value) {
+            Value::Null
+        } else {
+            value
+        }
     }
     tidy(tree, &null_empties(tree, value))
 }
@@ -50,18 +58,28 @@ fn is_unstorable(value: &Value) -> bool {
 
 /// The value with null for whatever a state file cannot hold.
 pub(crate) fn storable(value: &Value) -> Value {
-    if is_unstorable(value) { Value::Null } else { value.with_parts(value.parts().map(storable)) }
+    if is_unstorable(value) {
+        Value::Null
+    } else {
+        value.with_parts(value.parts().map(storable))
+    }
 }
 
 /// The attributes of a malformed reply that can be read, with the others unknown. One of them may be the ID.
 pub(crate) fn salvage(tree: &Tree, reply: &[u8]) -> Option<Value> {
     let readable = |((name, _), part): ((&Text, _), &Tree)| {
-        let alone =
-            msgpack::decode_with(reply, &Type::object([(name.clone(), part.ty.clone())]), Strays::Ignore).ok()?;
+        let alone = msgpack::decode_with(
+            reply,
+            &Type::object([(name.clone(), part.ty.clone())]),
+            Strays::Ignore,
+        )
+        .ok()?;
         Entity::from_guest(part, &msgpack::encode(alone.field(name))).ok()
     };
     let attributes = tree.attributes().zip(&tree.parts).map(readable);
-    let object = tree.blank().with_parts(attributes.map(|value| value.unwrap_or(Value::UNKNOWN)));
+    let object = tree
+        .blank()
+        .with_parts(attributes.map(|value| value.unwrap_or(Value::UNKNOWN)));
     let has_any = object.parts().any(Value::is_present);
     has_any.then_some(object)
 }
@@ -92,16 +110,28 @@ pub(crate) fn with_write_only(tree: &Tree, planned: &Value, config: &Value) -> V
         return planned.clone();
     }
     let parts = tree.each_part().zip(planned.entries());
-    planned.with_parts(parts.map(|(tree, (step, part))| with_write_only(tree, part, config.step(&step))))
+    planned.with_parts(
+        parts.map(|(tree, (step, part))| with_write_only(tree, part, config.step(&step))),
+    )
 }
 
 /// Takes each attribute of the identity from the first of `sources` that has it. Null if none has any.
 pub(crate) fn identity<const N: usize>(resource: &Entity, sources: [&Value; N]) -> Value {
-    let Some(Type::Object(ty)) = resource.identity_type() else { return Value::Null };
+    let Some(Type::Object(ty)) = resource.identity_type() else {
+        return Value::Null;
+    };
     let attributes = ty.iter().map(|(name, ty)| {
-        let mut candidates = sources.iter().filter_map(|source| source.field(name).convert(ty).ok());
-        candidates.find(|value| !value.is_null() && value.is_wholly_known()).unwrap_or_default()
+        let mut candidates = sources
+            .iter()
+            .filter_map(|source| source.field(name).convert(ty).ok());
+        candidates
+            .find(|value| !value.is_null() && value.is_wholly_known())
+            .unwrap_or_default()
     });
     let identity = Value::Object(Object::new(ty.names.clone(), attributes));
-    if identity.parts().all(Value::is_null) { Value::Null } else { identity }
+    if identity.parts().all(Value::is_null) {
+        Value::Null
+    } else {
+        identity
+    }
 }

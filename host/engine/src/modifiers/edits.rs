@@ -40,14 +40,21 @@ impl Editor<'_> {
         let (mut after, mut deeds) = (before.clone(), Vec::new());
         for Edit { path, change } in edits {
             let path = target.clone().join(path.0);
-            let place = if path.is_empty() { "the resource".into() } else { path.to_string() };
+            let place = if path.is_empty() {
+                "the resource".into()
+            } else {
+                path.to_string()
+            };
             let tree = self.permitted(&path, &place, &change)?;
             let was = after.planned.at(&path).clone();
             let deed = match change {
                 Change::Replace if self.prior.is_null() || was == *self.prior.at(&path) => continue,
                 Change::Replace => {
                     after.replace.push(path.clone());
-                    deeds.push((path, format!("replace the resource for the change to {place}")));
+                    deeds.push((
+                        path,
+                        format!("replace the resource for the change to {place}"),
+                    ));
                     continue;
                 }
                 Change::KeepPrior => {
@@ -56,8 +63,10 @@ impl Editor<'_> {
                 }
                 Change::SetComputed(bytes) => {
                     let value = Entity::from_guest(tree, &bytes);
-                    let written = value.and_then(|value| self.write(&path, value, &mut after.planned));
-                    written.map_err(|error| format!("its value for {place} is not valid: {error}"))?;
+                    let written =
+                        value.and_then(|value| self.write(&path, value, &mut after.planned));
+                    written
+                        .map_err(|error| format!("its value for {place} is not valid: {error}"))?;
                     format!("set {place}")
                 }
             };
@@ -76,21 +85,26 @@ impl Editor<'_> {
         };
         let is_open = |length| {
             let path = &path[..length];
-            self.root.at(path).is_some_and(|tree| tree.is_computed()) && self.config.at(path).is_null()
+            self.root.at(path).is_some_and(|tree| tree.is_computed())
+                && self.config.at(path).is_null()
         };
         match self.root.at(path) {
             _ if !self.attachment.may.contains(&right) => Err(lacks(right)),
-            None => Err(format!("it tried to change {place}, which the schema does not have")),
+            None => Err(format!(
+                "it tried to change {place}, which the schema does not have"
+            )),
             Some(tree)
                 if right != Right::Replace
                     && (tree.is_secret || tree.has_below(SECRET))
                     && !self.attachment.sensitive =>
             {
-                Err(format!("it tried to change {place}, which holds sensitive values that it is not granted"))
+                Err(format!(
+                    "it tried to change {place}, which holds sensitive values that it is not granted"
+                ))
             }
-            Some(_) if right == Right::SetComputed && !(1..=path.len()).any(is_open) => {
-                Err(format!("it tried to set {place}, which is configured or not computed"))
-            }
+            Some(_) if right == Right::SetComputed && !(1..=path.len()).any(is_open) => Err(
+                format!("it tried to set {place}, which is configured or not computed"),
+            ),
             Some(tree) => Ok(tree),
         }
     }
@@ -98,19 +112,31 @@ impl Editor<'_> {
     /// Where the client would not allow the prior value, the plan stays as it is.
     fn keep_prior(&self, path: &[Step], planned: &mut Value) {
         if path.is_empty() {
-            self.prior.entries().for_each(|(step, _)| self.keep_prior(&[step], planned));
+            self.prior
+                .entries()
+                .for_each(|(step, _)| self.keep_prior(&[step], planned));
         } else if !self.prior.is_null() {
             self.write(path, self.prior.at(path).clone(), planned).ok();
         }
     }
 
     /// Changes nothing if the client would refuse the outcome.
-    fn write(&self, path: &[Step], value: Value, planned: &mut Value) -> Result<(), tfwasm_wit::ValueError> {
+    fn write(
+        &self,
+        path: &[Step],
+        value: Value,
+        planned: &mut Value,
+    ) -> Result<(), tfwasm_wit::ValueError> {
         let mut edited = planned.clone();
         edited.put(&self.root.ty, path, value)?;
         let attribute = &path[..1];
         if let Some(tree) = self.root.at(attribute) {
-            check_plan(tree, self.config.at(attribute), self.prior.at(attribute), edited.at(attribute))?;
+            check_plan(
+                tree,
+                self.config.at(attribute),
+                self.prior.at(attribute),
+                edited.at(attribute),
+            )?;
         }
         *planned = edited;
         Ok(())

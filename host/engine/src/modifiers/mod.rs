@@ -34,7 +34,11 @@ impl Attachment {
     /// The settings in the modifier's own type, with its defaults.
     pub(crate) fn typed_settings(&self) -> Result<Value, ValueError> {
         let tree = Tree::new(&self.description.settings);
-        let settings = if self.settings.is_null() { tree.blank() } else { self.settings.convert(&tree.ty)? };
+        let settings = if self.settings.is_null() {
+            tree.blank()
+        } else {
+            self.settings.convert(&tree.ty)?
+        };
         Ok(with_defaults_where(&tree, &settings, |_| true))
     }
 }
@@ -45,12 +49,18 @@ pub(crate) fn matches_type(pattern: &str, resource_type: &str) -> bool {
 
 /// What a pattern's attribute names match, through single objects only: an element has no fixed prior value.
 pub(crate) fn matching_places<'t>(pattern: &str, root: &'t Tree) -> Vec<(Path, &'t Tree)> {
-    pattern.split('.').skip(1).map(WildMatch::new).fold(vec![(Path::default(), root)], |found, wanted| {
-        let objects = found.iter().filter(|(_, tree)| tree.is_object());
-        let attributes = objects.flat_map(|(path, tree)| {
-            let named = tree.attributes().zip(&tree.parts).filter(|((name, _), _)| wanted.matches(name));
-            named.map(|((name, _), part)| (path.clone().attribute(name.clone()), part))
-        });
-        attributes.collect()
-    })
+    pattern.split('.').skip(1).map(WildMatch::new).fold(
+        vec![(Path::default(), root)],
+        |found, wanted| {
+            let objects = found.iter().filter(|(_, tree)| tree.is_object());
+            let attributes = objects.flat_map(|(path, tree)| {
+                let named = tree
+                    .attributes()
+                    .zip(&tree.parts)
+                    .filter(|((name, _), _)| wanted.matches(name));
+                named.map(|((name, _), part)| (path.clone().attribute(name.clone()), part))
+            });
+            attributes.collect()
+        },
+    )
 }

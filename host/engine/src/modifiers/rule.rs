@@ -12,7 +12,8 @@ pub trait PlanRule: Send + Sync {
 #[async_trait]
 pub trait RuleInstance: Send {
     async fn adjust(&mut self, target: &Target<'_>) -> Result<Vec<Edit>, String>;
-    async fn review(&mut self, target: &Target<'_>, action: Action) -> Result<Vec<Finding>, String>;
+    async fn review(&mut self, target: &Target<'_>, action: Action)
+    -> Result<Vec<Finding>, String>;
 }
 
 #[derive(Clone, Debug)]

@@ -10,11 +10,23 @@ use crate::{
 use async_recursion::async_recursion;
 use tfwasm_wit::{Refinements, Step, Type, Value, schema::Kind};
 
-const RULES: Traits = COMPUTED.or(DEFAULT).or(WRITE_ONLY).or(LOOSE).or(STATE_ONLY).or(MODIFIER).or(GUESSED);
+const RULES: Traits = COMPUTED
+    .or(DEFAULT)
+    .or(WRITE_ONLY)
+    .or(LOOSE)
+    .or(STATE_ONLY)
+    .or(MODIFIER)
+    .or(GUESSED);
 
 impl<'c> Run<'c> {
     pub async fn draft(&mut self, config: &Value) -> Slot<'c> {
-        let mut root = Slot::new(self.tree(), Step::Index(0), config.clone(), config.clone(), Origin::Config);
+        let mut root = Slot::new(
+            self.tree(),
+            Step::Index(0),
+            config.clone(),
+            config.clone(),
+            Origin::Config,
+        );
         self.draft_parts(&mut root).await;
         root
     }
@@ -24,8 +36,16 @@ impl<'c> Run<'c> {
         let mut parts = Vec::with_capacity(slot.value.size());
         let mut filled = false;
         for (tree, (step, given)) in slot.tree.each_part().zip(slot.value.entries()) {
-            let config = if slot.origin == Origin::Config { given.clone() } else { Value::Null };
-            let step = if slot.tree.is_set() { Step::Element(Value::Null) } else { step };
+            let config = if slot.origin == Origin::Config {
+                given.clone()
+            } else {
+                Value::Null
+            };
+            let step = if slot.tree.is_set() {
+                Step::Element(Value::Null)
+            } else {
+                step
+            };
             let mut part = Slot::new(tree, step, config, given.clone(), slot.origin);
             let has_inner_rules = tree.is_nested && tree.has_below(RULES);
             if tree.write_only && self.entity.kind == Kind::Resource {

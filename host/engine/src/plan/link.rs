@@ -29,13 +29,22 @@ struct Place {
 }
 
 impl<'c> Run<'c> {
-    pub(super) async fn link(&mut self, root: &mut Slot<'c>, prior: &Value, were_partly_unknown: &BTreeSet<String>) {
+    pub(super) async fn link(
+        &mut self,
+        root: &mut Slot<'c>,
+        prior: &Value,
+        were_partly_unknown: &BTreeSet<String>,
+    ) {
         if prior.is_null() {
             root.reshaped = true;
             return;
         }
         (root.prior, root.held, root.same_thing) = (prior.clone(), prior.clone(), true);
-        let mut linker = Linker { run: self, were_partly_unknown, partly_unknown: BTreeSet::new() };
+        let mut linker = Linker {
+            run: self,
+            were_partly_unknown,
+            partly_unknown: BTreeSet::new(),
+        };
         linker.link_parts(root, Place::default()).await;
         let partly_unknown = linker.partly_unknown;
         self.call.state().private.marks.partly_unknown = partly_unknown;
@@ -54,16 +63,28 @@ impl<'c> Run<'c> {
         /// The plan with the prior value for every unknown that is not a guessed setting.
         fn known(slot: &Slot) -> Value {
             match slot.parts.as_slice() {
-                [] if slot.tree.guessed && slot.origin != Origin::Open || slot.value.is_wholly_known() => {
+                [] if slot.tree.guessed && slot.origin != Origin::Open
+                    || slot.value.is_wholly_known() =>
+                {
                     slot.value.clone()
                 }
                 [] => slot.prior.clone(),
                 parts => slot.value.with_parts(parts.iter().map(known)),
             }
         }
-        let Some(satisfied) = self.entity.satisfied.as_ref().filter(|_| self.call.imported()) else { return };
+        let Some(satisfied) = self
+            .entity
+            .satisfied
+            .as_ref()
+            .filter(|_| self.call.imported())
+        else {
+            return;
+        };
         let planned = known(root);
-        if any_guess_changed(root) && planned.is_wholly_known() && self.holds(satisfied, &root.prior, &planned).await {
+        if any_guess_changed(root)
+            && planned.is_wholly_known()
+            && self.holds(satisfied, &root.prior, &planned).await
+        {
             waive(root);
         }
     }
@@ -79,15 +100,23 @@ impl<'c> Linker<'_, 'c> {
             pair_by_name(slot);
         }
         slot.reshaped |= !slot.prior.is_present();
-        let any_unclaimed =
-            has_elements && slot.parts.iter().filter(|part| part.same_thing).count() < slot.prior.size();
+        let any_unclaimed = has_elements
+            && slot.parts.iter().filter(|part| part.same_thing).count() < slot.prior.size();
         for part in &mut slot.parts {
             let place = Place {
                 in_set: place.in_set || slot.tree.is_set(),
-                unidentified: place.unidentified || any_unclaimed && !part.same_thing && !part.config.is_wholly_known(),
+                unidentified: place.unidentified
+                    || any_unclaimed && !part.same_thing && !part.config.is_wholly_known(),
             };
-            part.held = if place.in_set { &part.prior } else { slot.held.step(&part.step) }.clone();
-            if part.origin != Origin::Open && (!part.parts.is_empty() || part.tree.holds(LOOSE | DEFAULT)) {
+            part.held = if place.in_set {
+                &part.prior
+            } else {
+                slot.held.step(&part.step)
+            }
+            .clone();
+            if part.origin != Origin::Open
+                && (!part.parts.is_empty() || part.tree.holds(LOOSE | DEFAULT))
+            {
                 self.run.enter(part);
                 self.link(part, place).await;
                 self.run.site.leave();
@@ -105,14 +134,30 @@ impl<'c> Linker<'_, 'c> {
         }
         // Without `read`, or where the guest cannot return null, null is not drift: an older release lacked this.
         let cannot_drift = tree.refinements.not_null || !self.run.entity.can(Operation::Read);
-        let lacked = slot.origin == Origin::Default && slot.prior.is_null() && slot.same_thing && cannot_drift;
-        let is_loose = if slot.parts.is_empty() { tree.holds(LOOSE) } else { tree.is(LOOSE) };
+        let lacked = slot.origin == Origin::Default
+            && slot.prior.is_null()
+            && slot.same_thing
+            && cannot_drift;
+        let is_loose = if slot.parts.is_empty() {
+            tree.holds(LOOSE)
+        } else {
+            tree.is(LOOSE)
+        };
         let known = (is_loose || lacked) && slot.is_configuration_known();
-        slot.waived = known && (lacked || self.run.comparing(Mode::Plan).matches(tree, &slot.value, &slot.prior).await);
+        slot.waived = known
+            && (lacked
+                || self
+                    .run
+                    .comparing(Mode::Plan)
+                    .matches(tree, &slot.value, &slot.prior)
+                    .await);
 
         let whole = tree.is_attribute && !tree.is_block() || tree.is_set() || place.in_set;
-        let spelling =
-            if slot.parts.is_empty() { tree.holds(SPELLING) } else { tree.is(SPELLING) && !tree.has_below(VOLATILE) };
+        let spelling = if slot.parts.is_empty() {
+            tree.holds(SPELLING)
+        } else {
+            tree.is(SPELLING) && !tree.has_below(VOLATILE)
+        };
         if whole && spelling && !tree.state_only && !slot.value.is_null() {
             self.keep_spelling(slot, place, known).await;
         }
@@ -126,7 +171,13 @@ impl<'c> Linker<'_, 'c> {
             let not_null = slot.value.is_present()
                 || matches!(&slot.value, Value::Unknown(unknown) if unknown.refinements().is_some_and(|r| r.not_null));
             let not_null = not_null && slot.tree.ty != Type::Dynamic;
-            slot.value = Value::Unknown(Refinements { not_null, ..Refinements::default() }.into());
+            slot.value = Value::Unknown(
+                Refinements {
+                    not_null,
+                    ..Refinements::default()
+                }
+                .into(),
+            );
             slot.parts.clear();
         } else if !known || place.unidentified && !slot.parts.is_empty() {
             self.partly_unknown.insert(path());
@@ -136,7 +187,12 @@ impl<'c> Linker<'_, 'c> {
         {
             let same = match slot.held == slot.prior {
                 true => slot.waived,
-                false => self.run.comparing(Mode::Plan).matches(slot.tree, &slot.value, &slot.held).await,
+                false => {
+                    self.run
+                        .comparing(Mode::Plan)
+                        .matches(slot.tree, &slot.value, &slot.held)
+                        .await
+                }
             };
             if same && (slot.parts.is_empty() || slot.held == slot.prior) {
                 (slot.value, slot.parts) = (slot.held.clone(), Vec::new());
@@ -157,25 +213,45 @@ impl<'c> Linker<'_, 'c> {
         for (index, part) in parts.iter().enumerate() {
             in_place = in_place
                 && known(index)
-                && comparer.part_matches(part.step.clone(), element, &part.value, &prior[index]).await;
+                && comparer
+                    .part_matches(part.step.clone(), element, &part.value, &prior[index])
+                    .await;
         }
-        let mut pairs = if in_place { Pairs::in_place(prior) } else { Pairs::exact(&wanted, prior) };
+        let mut pairs = if in_place {
+            Pairs::in_place(prior)
+        } else {
+            Pairs::exact(&wanted, prior)
+        };
         comparer.pair_by_key(element, &mut pairs, &wanted).await;
-        comparer.pair(element, &mut pairs, |index| known(index).then(|| wanted[index].clone())).await;
+        comparer
+            .pair(element, &mut pairs, |index| {
+                known(index).then(|| wanted[index].clone())
+            })
+            .await;
         if element.has_below(DEFAULT | STATE_ONLY) {
-            comparer.pair(element, &mut pairs, |index| known(index).then(|| parts[index].configured())).await;
+            comparer
+                .pair(element, &mut pairs, |index| {
+                    known(index).then(|| parts[index].configured())
+                })
+                .await;
         }
         if tree.max_items == 1 && !element.has_keys() {
-            comparer.pair(element, &mut pairs, |_| Some(Value::UNKNOWN)).await;
+            comparer
+                .pair(element, &mut pairs, |_| Some(Value::UNKNOWN))
+                .await;
         }
-        let identified: Vec<_> = (0..wanted.len()).map(|index| pairs.partner(index).is_some()).collect();
+        let identified: Vec<_> = (0..wanted.len())
+            .map(|index| pairs.partner(index).is_some())
+            .collect();
 
         // An edited element with no key is told from a new one by what cannot change, and in a list by its order.
         if element.has_below(MODIFIER) && !element.has_keys() {
             let is_fixed = |tree: &Tree| tree.modifiers.contains(&Modifier::Replace);
             let fixed = |index: usize| Some(keeping(element, &wanted[index], &is_fixed));
             comparer
-                .pair(element, &mut pairs, |index| fixed(index).filter(|it| !tree.is_set() || !it.is_unknown()))
+                .pair(element, &mut pairs, |index| {
+                    fixed(index).filter(|it| !tree.is_set() || !it.is_unknown())
+                })
                 .await;
         }
 
@@ -183,7 +259,9 @@ impl<'c> Linker<'_, 'c> {
         slot.reshaped = !slot.removed.is_empty();
         for (index, part) in slot.parts.iter_mut().enumerate() {
             let partner = pairs.partner(index);
-            part.prior = partner.map(|partner| prior[partner].clone()).unwrap_or_default();
+            part.prior = partner
+                .map(|partner| prior[partner].clone())
+                .unwrap_or_default();
             part.same_thing = slot.same_thing && identified[index];
             slot.reshaped |= !identified[index] || !tree.is_unordered() && partner != Some(index);
         }
@@ -196,8 +274,11 @@ fn pair_by_name(slot: &mut Slot) {
         part.same_thing = slot.same_thing && slot.prior.is_present();
     }
     if let (Value::Map(prior), Value::Map(planned)) = (&slot.prior, &slot.value) {
-        slot.removed =
-            prior.iter().filter(|(key, _)| !planned.contains_key(*key)).map(|(_, gone)| gone.clone()).collect();
+        slot.removed = prior
+            .iter()
+            .filter(|(key, _)| !planned.contains_key(*key))
+            .map(|(_, gone)| gone.clone())
+            .collect();
         slot.reshaped = !prior.keys().eq(planned.keys());
     }
 }
@@ -218,7 +299,8 @@ impl Slot<'_> {
         } else if self.parts.is_empty() {
             self.value.clone()
         } else {
-            self.value.with_parts(self.parts.iter().map(Self::configured))
+            self.value
+                .with_parts(self.parts.iter().map(Self::configured))
         }
     }
 }

@@ -36,7 +36,12 @@ pub struct Plan {
 impl Connection {
     /// The client's proposal is not used: it pairs elements by position, and loses them when a field is edited.
     pub async fn plan(&self, resource: &Arc<Entity>, request: PlanRequest) -> Answer<Plan> {
-        let PlanRequest { prior, config, saved, caller } = request;
+        let PlanRequest {
+            prior,
+            config,
+            saved,
+            caller,
+        } = request;
         let mut run = Run::new(self, resource, Standing::ConfiguredIfPossible, &caller);
         run.resume(&prior);
         run.show(Source::Config, &config);
@@ -57,10 +62,19 @@ impl Connection {
                 _ if state == prior.state => Action::NoOp,
                 _ => Action::Update,
             };
-            stage.review(&mut run, [&config, &prior.state, &state], action).await;
+            stage
+                .review(&mut run, [&config, &prior.state, &state], action)
+                .await;
         }
         let private = std::mem::take(&mut run.call.state().private);
-        run.finish(Plan { planned: Stored { state, private, identity: prior.identity }, replace })
+        run.finish(Plan {
+            planned: Stored {
+                state,
+                private,
+                identity: prior.identity,
+            },
+            replace,
+        })
     }
 }
 
@@ -80,7 +94,8 @@ impl Run<'_> {
         if self.has_failed() {
             return (root.value, Vec::new());
         }
-        self.link(&mut root, prior, &saved.marks.partly_unknown).await;
+        self.link(&mut root, prior, &saved.marks.partly_unknown)
+            .await;
         root.settle();
         self.show(Source::Plan, &root.value);
         self.modify(&mut root).await;

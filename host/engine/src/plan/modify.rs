@@ -38,7 +38,15 @@ impl<'c> Run<'c> {
             if let Modifier::Hook(hook) = modifier
                 && !self.has_failed()
             {
-                self.hook(hook, HookRequest::Modify { config: &Value::Null, prior, planned: &Value::Null }).await;
+                self.hook(
+                    hook,
+                    HookRequest::Modify {
+                        config: &Value::Null,
+                        prior,
+                        planned: &Value::Null,
+                    },
+                )
+                .await;
             }
         }
     }
@@ -48,12 +56,20 @@ impl<'c> Run<'c> {
         let mut effect = Effect::None;
         // Below a value that is not configured, the client accepts anything.
         let checked = !slot.config.is_null();
-        for part in slot.parts.iter_mut().filter(|part| part.tree.holds(MODIFIER)) {
+        for part in slot
+            .parts
+            .iter_mut()
+            .filter(|part| part.tree.holds(MODIFIER))
+        {
             self.enter(part);
             let errors = self.errors();
             let own = self.run_chain(part, checked).await;
             let descend = self.errors() == errors && part.tree.has_below(MODIFIER);
-            let inner = if descend { self.modify_parts(part).await } else { Effect::None };
+            let inner = if descend {
+                self.modify_parts(part).await
+            } else {
+                Effect::None
+            };
             self.site.leave();
             effect = effect.max(own).max(inner);
         }
@@ -79,7 +95,8 @@ impl<'c> Run<'c> {
                 _ => false,
             };
             if keeps && slot.origin == Origin::Open && slot.same_thing {
-                (slot.value, slot.origin, effect) = (slot.prior.clone(), Origin::Modifier, Effect::KeptState);
+                (slot.value, slot.origin, effect) =
+                    (slot.prior.clone(), Origin::Modifier, Effect::KeptState);
             }
         }
         effect
@@ -87,19 +104,36 @@ impl<'c> Run<'c> {
 
     /// Returns whether the hook changed the value.
     async fn run_hook(&mut self, hook: &Hook, slot: &mut Slot<'c>, checked: bool) -> bool {
-        let request = HookRequest::Modify { config: &slot.config, prior: &slot.prior, planned: &slot.value };
-        let Some(Reply::Modified { planned, replace }) = self.hook(hook, request).await else { return false };
+        let request = HookRequest::Modify {
+            config: &slot.config,
+            prior: &slot.prior,
+            planned: &slot.value,
+        };
+        let Some(Reply::Modified { planned, replace }) = self.hook(hook, request).await else {
+            return false;
+        };
         replace.iter().for_each(|path| slot.flag(path));
-        let Some(planned) = planned.and_then(|bytes| self.decode(slot.tree, &bytes)) else { return false };
+        let Some(planned) = planned.and_then(|bytes| self.decode(slot.tree, &bytes)) else {
+            return false;
+        };
         // A typed guest rounds numbers and drops what its model lacks, which is not meant as a change.
-        let planned = match planned == slot.prior && slot.parts.is_empty() && !slot.tree.state_only {
+        let planned = match planned == slot.prior && slot.parts.is_empty() && !slot.tree.state_only
+        {
             true => planned,
-            false => self.comparing(Mode::Result).reconcile(slot.tree, &slot.value, &tidy(slot.tree, &planned)).await,
+            false => {
+                self.comparing(Mode::Result)
+                    .reconcile(slot.tree, &slot.value, &tidy(slot.tree, &planned))
+                    .await
+            }
         };
         if checked && let Err(error) = check_plan(slot.tree, &slot.config, &slot.held, &planned) {
             // Keeping a prior value is a wish that the client cannot always grant, and no reason to fail.
             if planned != slot.prior {
-                let name = if hook.description.is_empty() { String::new() } else { format!(" {:?}", hook.description) };
+                let name = if hook.description.is_empty() {
+                    String::new()
+                } else {
+                    format!(" {:?}", hook.description)
+                };
                 self.report_invalid_plan(&format!("The plan modifier{name}"), error);
             }
             return false;
@@ -128,16 +162,28 @@ impl<'c> Run<'c> {
 
     /// The parts of `new` in the order of the slot's parts, if they correspond one to one.
     async fn align(&mut self, slot: &Slot<'c>, new: &Value) -> Option<Vec<Value>> {
-        if slot.parts.is_empty() || new.size() != slot.parts.len() || slot.reshaped && *new == slot.prior {
+        if slot.parts.is_empty()
+            || new.size() != slot.parts.len()
+            || slot.reshaped && *new == slot.prior
+        {
             return None;
         } else if !slot.tree.is_set() {
-            let same_steps = new.entries().zip(&slot.parts).all(|((step, _), part)| step == part.step);
+            let same_steps = new
+                .entries()
+                .zip(&slot.parts)
+                .all(|((step, _), part)| step == part.step);
             return same_steps.then(|| new.parts().cloned().collect());
         }
         let wanted: Vec<_> = slot.parts.iter().map(|part| part.value.clone()).collect();
         let mut pairs = Pairs::exact(&wanted, new.sequence());
         let mut comparer = self.comparing(Mode::Plan);
-        comparer.pair(&slot.tree.parts[0], &mut pairs, |index| Some(slot.parts[index].configured())).await;
-        (0..wanted.len()).map(|index| Some(new.sequence()[pairs.partner(index)?].clone())).collect()
+        comparer
+            .pair(&slot.tree.parts[0], &mut pairs, |index| {
+                Some(slot.parts[index].configured())
+            })
+            .await;
+        (0..wanted.len())
+            .map(|index| Some(new.sequence()[pairs.partner(index)?].clone()))
+            .collect()
     }
 }

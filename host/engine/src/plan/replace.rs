@@ -18,7 +18,8 @@ impl<'c> Run<'c> {
             return Vec::new();
         }
         let mut places = BTreeSet::new();
-        let any_change = !self.entity.can(Operation::Update) || self.demands_replacement(root).await;
+        let any_change =
+            !self.entity.can(Operation::Update) || self.demands_replacement(root).await;
         for part in root.parts.iter().filter(|part| part.changed()) {
             self.judge(part, any_change, &mut places).await;
         }
@@ -26,7 +27,9 @@ impl<'c> Run<'c> {
         let differing = places.into_iter().filter_map(|path| {
             let mut prefixes = (1..=path.len()).rev().map(|length| &path[..length]);
             let differs = |path: &&[_]| root.prior.at(path) != root.value.at(path);
-            prefixes.find(differs).map(|path| path.iter().cloned().collect())
+            prefixes
+                .find(differs)
+                .map(|path| path.iter().cloned().collect())
         });
         differing.collect::<BTreeSet<_>>().into_iter().collect()
     }
@@ -46,17 +49,28 @@ impl<'c> Run<'c> {
     }
 
     async fn demands_replacement(&mut self, slot: &Slot<'c>) -> bool {
-        slot.flagged || self.replaces(slot.tree, !slot.config.is_null(), &slot.prior, &slot.value).await
+        slot.flagged
+            || self
+                .replaces(slot.tree, !slot.config.is_null(), &slot.prior, &slot.value)
+                .await
     }
 
-    async fn replaces(&mut self, tree: &Tree, configured: bool, prior: &Value, planned: &Value) -> bool {
+    async fn replaces(
+        &mut self,
+        tree: &Tree,
+        configured: bool,
+        prior: &Value,
+        planned: &Value,
+    ) -> bool {
         for modifier in &tree.modifiers {
             let replaces = match modifier {
                 Modifier::Replace => true,
                 Modifier::ReplaceIfConfigured => configured,
                 // The client refuses a replacement that is first found during apply.
                 Modifier::ReplaceIf(_) if planned.is_unknown() => true,
-                Modifier::ReplaceIf(hook) => prior != planned && self.holds(hook, prior, planned).await,
+                Modifier::ReplaceIf(hook) => {
+                    prior != planned && self.holds(hook, prior, planned).await
+                }
                 _ => false,
             };
             if replaces {
@@ -77,7 +91,9 @@ impl<'c> Run<'c> {
         }
         for gone in &slot.removed {
             let element = &slot.tree.parts[0];
-            if self.replaces(element, false, gone, &Value::Null).await || self.holds_fixed_value(element, gone).await {
+            if self.replaces(element, false, gone, &Value::Null).await
+                || self.holds_fixed_value(element, gone).await
+            {
                 return true;
             }
         }
@@ -90,7 +106,8 @@ impl<'c> Run<'c> {
             if tree.holds(REPLACE)
                 && tree.presence != Presence::Computed
                 && !tree.is_unset(part)
-                && (self.replaces(tree, false, part, &Value::Null).await || self.holds_fixed_value(tree, part).await)
+                && (self.replaces(tree, false, part, &Value::Null).await
+                    || self.holds_fixed_value(tree, part).await)
             {
                 return true;
             }

@@ -31,14 +31,23 @@ impl<'t> Slot<'t> {
             self.open_scope(scopes);
         }
         let mut touched = false;
-        for part in self.parts.iter_mut().filter(|part| part.tree.holds(COMPUTED)) {
+        for part in self
+            .parts
+            .iter_mut()
+            .filter(|part| part.tree.holds(COMPUTED))
+        {
             if part.origin != Origin::Open {
                 touched |= part.settle_parts(changed, scopes);
                 continue;
             }
-            let forgotten = !part.same_thing || changed && part.inputs_differ(scopes).unwrap_or(true);
+            let forgotten =
+                !part.same_thing || changed && part.inputs_differ(scopes).unwrap_or(true);
             if forgotten != part.value.is_unknown() {
-                part.value = if forgotten { unknown(part.tree) } else { part.prior.clone() };
+                part.value = if forgotten {
+                    unknown(part.tree)
+                } else {
+                    part.prior.clone()
+                };
                 touched = true;
             }
         }
@@ -51,15 +60,22 @@ impl<'t> Slot<'t> {
 
     /// One attribute that depends on another may be an input of a third, so this repeats until nothing is added.
     fn open_scope(&self, scopes: &mut Scopes<'t>) {
-        let always_kept =
-            |part: &Self| !part.tree.is(VOLATILE) || part.tree.modifiers.contains(&Modifier::KeepNonNullState);
+        let always_kept = |part: &Self| {
+            !part.tree.is(VOLATILE) || part.tree.modifiers.contains(&Modifier::KeepNonNullState)
+        };
         let differs = |part: &Self, scopes: &Scopes| match part.origin {
-            Origin::Open => !part.same_thing || !always_kept(part) && part.inputs_differ(scopes).unwrap_or(true),
+            Origin::Open => {
+                !part.same_thing || !always_kept(part) && part.inputs_differ(scopes).unwrap_or(true)
+            }
             _ => part.changed(),
         };
         scopes.push((self.tree, vec![false; self.parts.len()]));
         loop {
-            let flags: Vec<_> = self.parts.iter().map(|part| differs(part, scopes)).collect();
+            let flags: Vec<_> = self
+                .parts
+                .iter()
+                .map(|part| differs(part, scopes))
+                .collect();
             match scopes.last_mut() {
                 Some((_, last)) if *last != flags => *last = flags,
                 _ => return,
@@ -70,14 +86,22 @@ impl<'t> Slot<'t> {
     /// None unless the slot names its inputs.
     fn inputs_differ(&self, scopes: &Scopes) -> Option<bool> {
         let differs = |name: &Text| {
-            scopes.iter().rev().find_map(|(tree, flags)| match &tree.ty {
-                Type::Object(object) => Some(flags[object.position(name)?]),
+            scopes
+                .iter()
+                .rev()
+                .find_map(|(tree, flags)| match &tree.ty {
+                    Type::Object(object) => Some(flags[object.position(name)?]),
+                    _ => None,
+                })
+        };
+        self.tree
+            .modifiers
+            .iter()
+            .find_map(|modifier| match modifier {
+                Modifier::KeepStateUnless(inputs) => {
+                    Some(inputs.iter().any(|input| differs(input).unwrap_or(true)))
+                }
                 _ => None,
             })
-        };
-        self.tree.modifiers.iter().find_map(|modifier| match modifier {
-            Modifier::KeepStateUnless(inputs) => Some(inputs.iter().any(|input| differs(input).unwrap_or(true))),
-            _ => None,
-        })
     }
 }

@@ -35,7 +35,13 @@ pub(super) enum Origin {
 }
 
 impl<'t> Slot<'t> {
-    pub(super) fn new(tree: &'t Tree, step: Step, config: Value, value: Value, origin: Origin) -> Self {
+    pub(super) fn new(
+        tree: &'t Tree,
+        step: Step,
+        config: Value,
+        value: Value,
+        origin: Origin,
+    ) -> Self {
         Self {
             tree,
             step,
@@ -66,20 +72,28 @@ impl<'t> Slot<'t> {
 
     pub(super) fn reassemble(&mut self) {
         if !self.parts.is_empty() {
-            self.value = self.value.with_parts(self.parts.iter().map(|part| part.value.clone()));
+            self.value = self
+                .value
+                .with_parts(self.parts.iter().map(|part| part.value.clone()));
         }
     }
 
     /// Flags the slot that holds `path`.
     pub(super) fn flag(&mut self, path: &[Step]) {
-        match path.split_first().and_then(|(step, rest)| Some((self.position(step)?, rest))) {
+        match path
+            .split_first()
+            .and_then(|(step, rest)| Some((self.position(step)?, rest)))
+        {
             Some((index, rest)) => self.parts[index].flag(rest),
             None => self.flagged = true,
         }
     }
 
     fn position(&self, step: &Step) -> Option<usize> {
-        self.parts.binary_search_by(|part| part.step.cmp(step)).ok().filter(|_| !self.tree.is_set())
+        self.parts
+            .binary_search_by(|part| part.step.cmp(step))
+            .ok()
+            .filter(|_| !self.tree.is_set())
     }
 }
 

@@ -5,7 +5,9 @@ use crate::schema::{Tree, tree::SECRET};
 use std::fmt::Display;
 use tfwasm_wit::{
     Value,
-    schema::{Count, DefaultValue, Equality, Format, Modifier, Node, Range, Relation, Total, Validator},
+    schema::{
+        Count, DefaultValue, Equality, Format, Modifier, Node, Range, Relation, Total, Validator,
+    },
 };
 
 /// A sentence for each rule on `node` and on its elements. They are plain text, and hold text from the guest.
@@ -14,23 +16,39 @@ pub fn rules(node: &Node) -> Vec<String> {
         (node.empty_is_null, "Null and an empty value mean the same."),
         (node.key, "Identifies its element."),
         (node.state_only, "Changing this updates only the state."),
-        (node.guessed, "After an import, a value that the object already satisfies updates only the state."),
+        (
+            node.guessed,
+            "After an import, a value that the object already satisfies updates only the state.",
+        ),
     ];
     let extras = node.extras.as_ref().map(|name| match name.as_str() {
         "" => "Elements that are not configured here are left alone.".into(),
-        name => format!("Elements that are not configured here are left alone, and appear in {name}."),
+        name => {
+            format!("Elements that are not configured here are left alone, and appear in {name}.")
+        }
     });
-    let of_elements =
-        node.element().into_iter().flat_map(rules).map(|rule| format!("Each element: {}", recase(&rule, false)));
-    (node.default.iter().map(|value| default(value, node.sensitive)))
-        .chain(node.validators.iter().map(constraint))
-        .chain(node.modifiers.iter().map(modifier))
-        .chain(node.equality.iter().map(equality))
-        .chain(flags.into_iter().filter(|(set, _)| *set).map(|(_, sentence)| sentence.into()))
-        .chain(extras)
-        .filter(|sentence| !sentence.is_empty())
-        .chain(of_elements)
-        .collect()
+    let of_elements = node
+        .element()
+        .into_iter()
+        .flat_map(rules)
+        .map(|rule| format!("Each element: {}", recase(&rule, false)));
+    (node
+        .default
+        .iter()
+        .map(|value| default(value, node.sensitive)))
+    .chain(node.validators.iter().map(constraint))
+    .chain(node.modifiers.iter().map(modifier))
+    .chain(node.equality.iter().map(equality))
+    .chain(
+        flags
+            .into_iter()
+            .filter(|(set, _)| *set)
+            .map(|(_, sentence)| sentence.into()),
+    )
+    .chain(extras)
+    .filter(|sentence| !sentence.is_empty())
+    .chain(of_elements)
+    .collect()
 }
 
 /// A value as an error may show it: short, and never a secret.
@@ -40,17 +58,26 @@ pub(crate) fn quote(tree: &Tree, value: &Value) -> String {
     if value.is_present() && (tree.is_secret || tree.has_below(SECRET)) {
         return "(sensitive)".into();
     }
-    Some(value.to_string()).filter(|text| text.len() <= LONGEST).unwrap_or_else(|| match value.as_str() {
-        Some(text) => format!("a string of {} characters", text.chars().count()),
-        None => format!("a value of {} elements", value.size()),
-    })
+    Some(value.to_string())
+        .filter(|text| text.len() <= LONGEST)
+        .unwrap_or_else(|| match value.as_str() {
+            Some(text) => format!("a string of {} characters", text.chars().count()),
+            None => format!("a value of {} elements", value.size()),
+        })
 }
 
 fn constraint(validator: &Validator) -> String {
     match validator {
-        Validator::Hook(hook) | Validator::ValueHook(hook) | Validator::PlanHook(hook) => hook.description.clone(),
-        Validator::Integer { signed: true, bits: 64.. } => "Must be a whole number.".into(),
-        Validator::Float { bits: 64.. } | Validator::Format(Format::CaseInsensitive) => String::new(),
+        Validator::Hook(hook) | Validator::ValueHook(hook) | Validator::PlanHook(hook) => {
+            hook.description.clone()
+        }
+        Validator::Integer {
+            signed: true,
+            bits: 64..,
+        } => "Must be a whole number.".into(),
+        Validator::Float { bits: 64.. } | Validator::Format(Format::CaseInsensitive) => {
+            String::new()
+        }
         other => format!("{}.", recase(&requirement(other), true)),
     }
 }
@@ -58,12 +85,17 @@ fn constraint(validator: &Validator) -> String {
 /// What a validator asks, to follow the attribute's name: "must be at least 1".
 pub(crate) fn requirement(validator: &Validator) -> String {
     use Validator::*;
-    let texts = |texts: &[tfwasm_wit::Text]| either(texts.iter().map(|text| Value::from(text.clone())));
-    let joined = |all: &[Validator], word| all.iter().map(requirement).collect::<Vec<_>>().join(word);
+    let texts =
+        |texts: &[tfwasm_wit::Text]| either(texts.iter().map(|text| Value::from(text.clone())));
+    let joined =
+        |all: &[Validator], word| all.iter().map(requirement).collect::<Vec<_>>().join(word);
     match validator {
         Length(range) => format!("must be {} long", counted(range, "character")),
         ByteLength(range) => format!("must be {} long", counted(range, "byte")),
-        Matches { message: Some(message), .. } => recase(message.trim_end_matches('.'), false),
+        Matches {
+            message: Some(message),
+            ..
+        } => recase(message.trim_end_matches('.'), false),
         Matches { pattern, .. } => format!("must match the regular expression {pattern}"),
         Format(format) => format!("must be {}", format_name(*format)),
         OneOf(values) => format!("must be {}", either(values)),
@@ -76,7 +108,11 @@ pub(crate) fn requirement(validator: &Validator) -> String {
             let (min, max) = integer_limits(signed, bits);
             format!("must be a whole number between {min} and {max}")
         }
-        Compare { relation, total, of } => {
+        Compare {
+            relation,
+            total,
+            of,
+        } => {
             let relation = match relation {
                 Relation::AtLeast => "at least",
                 Relation::AtMost => "at most",
@@ -97,9 +133,16 @@ pub(crate) fn requirement(validator: &Validator) -> String {
         AlsoRequires(others) => format!("needs {} to be set too", all(others)),
         ConflictsWith(others) => format!("cannot be set together with {}", either(others)),
         AtLeastOneOf(others) => format!("must be set unless {} is", either(others)),
-        ExactlyOneOf(others) => format!("must be set exactly when {} is not, and only one may be", either(others)),
-        RequiredWhen { attribute, values } => format!("must be set when {attribute} is {}", either(values)),
-        ForbiddenWhen { attribute, values } => format!("cannot be set when {attribute} is {}", either(values)),
+        ExactlyOneOf(others) => format!(
+            "must be set exactly when {} is not, and only one may be",
+            either(others)
+        ),
+        RequiredWhen { attribute, values } => {
+            format!("must be set when {attribute} is {}", either(values))
+        }
+        ForbiddenWhen { attribute, values } => {
+            format!("cannot be set when {attribute} is {}", either(values))
+        }
         PreferWriteOnly(other) => format!("is stored in the state; prefer {other}, which is not"),
         Group { count, of } => {
             let count = match count {
@@ -111,8 +154,12 @@ pub(crate) fn requirement(validator: &Validator) -> String {
             format!("must set {count} of {}", all(of))
         }
         All(validators) => joined(validators, " and "),
-        Any(validators) | AnyWithAllWarnings(validators) => format!("either {}", joined(validators, ", or ")),
-        Hook(hook) | ValueHook(hook) | PlanHook(hook) => recase(hook.description.trim_end_matches('.'), false),
+        Any(validators) | AnyWithAllWarnings(validators) => {
+            format!("either {}", joined(validators, ", or "))
+        }
+        Hook(hook) | ValueHook(hook) | PlanHook(hook) => {
+            recase(hook.description.trim_end_matches('.'), false)
+        }
     }
 }
 
@@ -134,12 +181,27 @@ fn format_name(format: Format) -> &'static str {
 }
 
 fn default(default: &DefaultValue, sensitive: bool) -> String {
-    let shown = |value: &Value| if sensitive { "a sensitive value".into() } else { value.to_string() };
+    let shown = |value: &Value| {
+        if sensitive {
+            "a sensitive value".into()
+        } else {
+            value.to_string()
+        }
+    };
     match default {
         DefaultValue::Static(value) => format!("Defaults to {}.", shown(value)),
-        DefaultValue::Environment { variables, fallback } => {
-            let fallback = fallback.as_ref().map(|value| format!(", or else {}", shown(value))).unwrap_or_default();
-            format!("Defaults to the environment variable {}{fallback}.", either(variables))
+        DefaultValue::Environment {
+            variables,
+            fallback,
+        } => {
+            let fallback = fallback
+                .as_ref()
+                .map(|value| format!(", or else {}", shown(value)))
+                .unwrap_or_default();
+            format!(
+                "Defaults to the environment variable {}{fallback}.",
+                either(variables)
+            )
         }
         DefaultValue::Children => "Defaults to the defaults of its attributes.".into(),
         DefaultValue::Hook(hook) => hook.description.clone(),
@@ -149,13 +211,23 @@ fn default(default: &DefaultValue, sensitive: bool) -> String {
 fn modifier(modifier: &Modifier) -> String {
     match modifier {
         Modifier::Replace => "Changing this replaces the resource.".into(),
-        Modifier::ReplaceIfConfigured => "Changing this replaces the resource; removing it does not.".into(),
-        Modifier::ReplaceIf(hook) => {
-            format!("Changing this may replace the resource. {}", hook.description).trim().into()
+        Modifier::ReplaceIfConfigured => {
+            "Changing this replaces the resource; removing it does not.".into()
         }
-        Modifier::KeepState | Modifier::KeepNonNullState => "An update leaves this as it is.".into(),
+        Modifier::ReplaceIf(hook) => format!(
+            "Changing this may replace the resource. {}",
+            hook.description
+        )
+        .trim()
+        .into(),
+        Modifier::KeepState | Modifier::KeepNonNullState => {
+            "An update leaves this as it is.".into()
+        }
         Modifier::KeepStateUnless(inputs) => {
-            format!("An update leaves this as it is, unless {} changes.", either(inputs))
+            format!(
+                "An update leaves this as it is, unless {} changes.",
+                either(inputs)
+            )
         }
         Modifier::Hook(hook) => hook.description.clone(),
     }
@@ -201,7 +273,12 @@ fn all(items: impl IntoIterator<Item = impl Display>) -> String {
 }
 
 fn listed(items: impl IntoIterator<Item = impl Display>, word: &str) -> String {
-    match items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().as_slice() {
+    match items
+        .into_iter()
+        .map(|item| item.to_string())
+        .collect::<Vec<_>>()
+        .as_slice()
+    {
         [others @ .., last] if !others.is_empty() => format!("{} {word} {last}", others.join(", ")),
         few => few.concat(),
     }

@@ -33,51 +33,83 @@ pub(crate) fn fold_case(text: &str) -> String {
 fn json(raw: &RawValue, depth: usize) -> Option<String> {
     let text = raw.get();
     let inner = |raw| json(raw, depth + 1);
-    Some(match text.as_bytes().first().filter(|_| depth <= JSON_DEPTH)? {
-        b'{' => {
-            let entries: BTreeMap<String, &RawValue> = serde_json::from_str(text).ok()?;
-            let entries = entries.into_iter().map(|(key, value)| Some(format!("{key:?}:{},", inner(value)?)));
-            format!("{{{}}}", entries.collect::<Option<String>>()?)
-        }
-        b'[' => {
-            let elements: Vec<&RawValue> = serde_json::from_str(text).ok()?;
-            format!("[{}]", elements.into_iter().map(inner).collect::<Option<Vec<_>>>()?.join(","))
-        }
-        b'"' => format!("{:?}", serde_json::from_str::<String>(text).ok()?),
-        _ => text.parse::<Number>().map_or_else(|_| text.into(), |number| number.to_string()),
-    })
+    Some(
+        match text.as_bytes().first().filter(|_| depth <= JSON_DEPTH)? {
+            b'{' => {
+                let entries: BTreeMap<String, &RawValue> = serde_json::from_str(text).ok()?;
+                let entries = entries
+                    .into_iter()
+                    .map(|(key, value)| Some(format!("{key:?}:{},", inner(value)?)));
+                format!("{{{}}}", entries.collect::<Option<String>>()?)
+            }
+            b'[' => {
+                let elements: Vec<&RawValue> = serde_json::from_str(text).ok()?;
+                format!(
+                    "[{}]",
+                    elements
+                        .into_iter()
+                        .map(inner)
+                        .collect::<Option<Vec<_>>>()?
+                        .join(",")
+                )
+            }
+            b'"' => format!("{:?}", serde_json::from_str::<String>(text).ok()?),
+            _ => text
+                .parse::<Number>()
+                .map_or_else(|_| text.into(), |number| number.to_string()),
+        },
+    )
 }
 
 /// The parser also takes other forms of ISO 8601, which the shape rules out.
 fn instant(text: &str) -> Option<String> {
-    let shape = text.to_ascii_uppercase().replace(|c: char| c.is_ascii_digit(), "0");
+    let shape = text
+        .to_ascii_uppercase()
+        .replace(|c: char| c.is_ascii_digit(), "0");
     let rest = shape.strip_prefix("0000-00-00T00:00:00")?;
-    let offset = rest.strip_prefix(".0").map_or(rest, |fraction| fraction.trim_start_matches('0'));
+    let offset = rest
+        .strip_prefix(".0")
+        .map_or(rest, |fraction| fraction.trim_start_matches('0'));
     ["Z", "+00:00", "-00:00"].contains(&offset).then_some(())?;
     // Counted from civil time, since a timestamp cannot hold the end of the year 9999, which APIs use for "never".
     let pieces = jiff::fmt::temporal::Pieces::parse(text).ok()?;
-    let since_epoch = pieces.date().to_datetime(pieces.time()?).duration_since(jiff::civil::date(1970, 1, 1).into());
-    Some((since_epoch.as_nanos() - i128::from(pieces.to_numeric_offset()?.seconds()) * 1_000_000_000).to_string())
+    let since_epoch = pieces
+        .date()
+        .to_datetime(pieces.time()?)
+        .duration_since(jiff::civil::date(1970, 1, 1).into());
+    Some(
+        (since_epoch.as_nanos()
+            - i128::from(pieces.to_numeric_offset()?.seconds()) * 1_000_000_000)
+            .to_string(),
+    )
 }
 
 fn address(text: &str, family: fn(&IpAddr) -> bool) -> Option<String> {
-    text.parse().ok().filter(family).map(|address| address.to_string())
+    text.parse()
+        .ok()
+        .filter(family)
+        .map(|address| address.to_string())
 }
 
 /// Host bits count: `10.0.0.1/8` is not `10.0.0.0/8`.
 fn prefix(text: &str, family: fn(&IpAddr) -> bool) -> Option<String> {
     let (network, length) = text.split_once('/')?;
     let longest = if network.contains(':') { 128 } else { 32 };
-    length.parse::<u8>().ok().filter(|parsed| *parsed <= longest && parsed.to_string() == length)?;
+    length
+        .parse::<u8>()
+        .ok()
+        .filter(|parsed| *parsed <= longest && parsed.to_string() == length)?;
     Some(format!("{}/{length}", address(network, family)?))
 }
 
 /// Six, eight or twenty bytes, in pairs with colons or hyphens, or in fours with dots.
 fn mac_address(text: &str) -> Option<String> {
-    let (separator, width) =
-        [(':', 2), ('-', 2), ('.', 4)].into_iter().find(|(separator, _)| text.contains(*separator))?;
-    let well_formed =
-        text.split(separator).all(|group| group.len() == width && group.bytes().all(|b| b.is_ascii_hexdigit()));
+    let (separator, width) = [(':', 2), ('-', 2), ('.', 4)]
+        .into_iter()
+        .find(|(separator, _)| text.contains(*separator))?;
+    let well_formed = text
+        .split(separator)
+        .all(|group| group.len() == width && group.bytes().all(|b| b.is_ascii_hexdigit()));
     let digits = text.replace(separator, "").to_ascii_lowercase();
     (well_formed && [12, 16, 40].contains(&digits.len())).then_some(digits)
 }
@@ -89,7 +121,15 @@ fn host_name(text: &str) -> Option<String> {
         (1..=63).contains(&label.len())
             && !label.starts_with('-')
             && !label.ends_with('-')
-            && label.chars().all(|c| c.is_alphanumeric() || c == '-' || c == '_')
+            && label
+                .chars()
+                .all(|c| c.is_alphanumeric() || c == '-' || c == '_')
     };
-    (name.len() <= 253 && name.strip_prefix("*.").unwrap_or(name).split('.').all(is_label)).then(|| name.to_lowercase())
+    (name.len() <= 253
+        && name
+            .strip_prefix("*.")
+            .unwrap_or(name)
+            .split('.')
+            .all(is_label))
+    .then(|| name.to_lowercase())
 }

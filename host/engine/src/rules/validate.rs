@@ -25,7 +25,10 @@ impl Run<'_> {
         self.show(Source::Config, config);
         let tree = self.tree();
         if config.is_null() {
-            return self.report(Diagnostic::error("Missing configuration", format!("{} has none.", self.subject())));
+            return self.report(Diagnostic::error(
+                "Missing configuration",
+                format!("{} has none.", self.subject()),
+            ));
         }
         // The root's validators hold up nothing: they are about several attributes, each of which has its own.
         self.apply_all(&tree.validators, tree, config).await;
@@ -41,7 +44,10 @@ impl Run<'_> {
     pub async fn validate_value(&mut self, tree: &Tree, value: &Value) {
         let errors = self.errors();
         if let Some(problem) = self.misplaced(tree, value) {
-            self.report_here(Diagnostic::error("Invalid configuration", format!("{} {problem}.", self.subject())));
+            self.report_here(Diagnostic::error(
+                "Invalid configuration",
+                format!("{} {problem}.", self.subject()),
+            ));
         }
         self.apply_all(&tree.validators, tree, value).await;
         if self.errors() == errors && !tree.parts.is_empty() {
@@ -58,7 +64,8 @@ impl Run<'_> {
             if self.errors() >= ERRORS {
                 return;
             }
-            let has_rules = !tree.validators.is_empty() || tree.deprecated.is_some() || !tree.parts.is_empty();
+            let has_rules =
+                !tree.validators.is_empty() || tree.deprecated.is_some() || !tree.parts.is_empty();
             if has_rules || self.misplaced(tree, part).is_some() {
                 self.enter_config(step, tree, part);
                 self.validate_value(tree, part).await;
@@ -75,7 +82,11 @@ impl Run<'_> {
                 self.apply_hook(hook, tree, value).await;
             }
         }
-        for (tree, (step, part)) in tree.each_part().zip(value.entries()).filter(|(tree, _)| tree.holds(PLAN_HOOK)) {
+        for (tree, (step, part)) in tree
+            .each_part()
+            .zip(value.entries())
+            .filter(|(tree, _)| tree.holds(PLAN_HOOK))
+        {
             self.enter_config(step, tree, part);
             self.validate_planned(tree, part).await;
             self.site.leave();
@@ -83,32 +94,51 @@ impl Run<'_> {
     }
 
     fn enter_config(&mut self, step: Step, tree: &Tree, config: &Value) {
-        self.site.enter(step, &tree.ty, [config.clone(), Value::Null, Value::Null]);
+        self.site
+            .enter(step, &tree.ty, [config.clone(), Value::Null, Value::Null]);
     }
 
     /// What is wrong with the value being there or not, or with its elements' keys.
     fn misplaced(&self, tree: &Tree, value: &Value) -> Option<String> {
-        let element = tree.parts.first().filter(|element| tree.is_collection() && element.has_keys());
+        let element = tree
+            .parts
+            .first()
+            .filter(|element| tree.is_collection() && element.has_keys());
         if value.is_null() {
-            let required = tree.is_attribute && !tree.is_block() && tree.presence == Presence::Required;
+            let required =
+                tree.is_attribute && !tree.is_block() && tree.presence == Presence::Required;
             let element = !tree.is_attribute && tree.refinements.not_null;
             (required || element).then(|| "must not be null".into())
         } else if tree.is_attribute && !tree.is_block() && tree.presence == Presence::Computed {
             Some("is set by the provider and cannot be configured".into())
-        } else if tree.write_only && self.entity.kind == Kind::Resource && !self.capabilities.write_only {
+        } else if tree.write_only
+            && self.entity.kind == Kind::Resource
+            && !self.capabilities.write_only
+        {
             Some("is write-only, which needs Terraform 1.11 or OpenTofu 1.11. An older client would store it".into())
         } else {
             let element = element?;
             let keys = |value: &Value| {
                 Value::list(
-                    element.parts.iter().zip(value.parts()).filter(|(tree, _)| tree.key).map(|(_, key)| key.clone()),
+                    element
+                        .parts
+                        .iter()
+                        .zip(value.parts())
+                        .filter(|(tree, _)| tree.key)
+                        .map(|(_, key)| key.clone()),
                 )
             };
             // A key that the user leaves to the API cannot clash yet.
-            let configured = value.parts().map(keys).filter(|keys| keys.parts().any(Value::is_present));
+            let configured = value
+                .parts()
+                .map(keys)
+                .filter(|keys| keys.parts().any(Value::is_present));
             (!are_distinct(configured)).then(|| {
-                let names: Vec<_> =
-                    element.attributes().filter(|(_, node)| node.key).map(|(name, _)| &**name).collect();
+                let names: Vec<_> = element
+                    .attributes()
+                    .filter(|(_, node)| node.key)
+                    .map(|(name, _)| &**name)
+                    .collect();
                 format!("has two elements with the same {}", names.join(" and "))
             })
         }
@@ -121,7 +151,10 @@ impl Run<'_> {
                 Validator::ValueHook(hook) if !value.is_null() && value.is_wholly_known() => {
                     self.apply_hook(hook, tree, value).await;
                 }
-                Validator::All(_) | Validator::Any(_) | Validator::AnyWithAllWarnings(_) | Validator::Keys(_) => {
+                Validator::All(_)
+                | Validator::Any(_)
+                | Validator::AnyWithAllWarnings(_)
+                | Validator::Keys(_) => {
                     self.apply_compound(validator, tree, value).await;
                 }
                 _ => self.apply_stock(validator, tree, value),
@@ -131,7 +164,11 @@ impl Run<'_> {
 
     /// A typed guest needs the defaults inside the value to read it.
     async fn apply_hook(&mut self, hook: &Hook, tree: &Tree, value: &Value) {
-        let value = if tree.has_below(DEFAULT) { &tree.map_parts(value, with_static_defaults) } else { value };
+        let value = if tree.has_below(DEFAULT) {
+            &tree.map_parts(value, with_static_defaults)
+        } else {
+            value
+        };
         self.hook(hook, HookRequest::Validate(value)).await;
     }
 
@@ -140,12 +177,16 @@ impl Run<'_> {
             Some(true) => return,
             Some(false) => String::new(),
             None if !value.is_present() || passes(validator, tree, value) => return,
-            None if matches!(validator, Validator::Size(_)) => format!(", but has {}", value.size()),
+            None if matches!(validator, Validator::Size(_)) => {
+                format!(", but has {}", value.size())
+            }
             None => format!(", but is {}", quote(tree, value)),
         };
         let detail = format!("{} {}{got}.", self.subject(), requirement(validator));
         self.report_here(match validator {
-            Validator::PreferWriteOnly(_) => Diagnostic::warning("A write-only attribute is available", detail),
+            Validator::PreferWriteOnly(_) => {
+                Diagnostic::warning("A write-only attribute is available", detail)
+            }
             _ => Diagnostic::error("Invalid configuration", detail),
         });
     }
@@ -155,9 +196,14 @@ impl Run<'_> {
         match validator {
             Validator::All(all) => self.apply_all(all, tree, value).await,
             Validator::Keys(validators) => {
-                let key_tree = Tree::new(&Node { sensitive: tree.is_secret, ..Node::default() });
+                let key_tree = Tree::new(&Node {
+                    sensitive: tree.is_secret,
+                    ..Node::default()
+                });
                 for (step, _) in value.entries() {
-                    let Some(key) = step.name().cloned().map(Value::from) else { continue };
+                    let Some(key) = step.name().cloned().map(Value::from) else {
+                        continue;
+                    };
                     self.enter_config(step, &key_tree, &key);
                     self.apply_all(validators, &key_tree, &key).await;
                     self.site.leave();
@@ -168,7 +214,8 @@ impl Run<'_> {
                 let (mut failures, mut passed) = (Vec::new(), false);
                 for branch in branches {
                     let (mark, errors) = (self.mark(), self.errors());
-                    self.apply_all(std::slice::from_ref(branch), tree, value).await;
+                    self.apply_all(std::slice::from_ref(branch), tree, value)
+                        .await;
                     if self.errors() > errors {
                         failures.extend(self.retract(mark));
                     } else if all_warnings {
@@ -177,7 +224,10 @@ impl Run<'_> {
                         return;
                     }
                 }
-                failures.into_iter().filter(|failure| !passed || !failure.is_error()).for_each(|d| self.report(d));
+                failures
+                    .into_iter()
+                    .filter(|failure| !passed || !failure.is_error())
+                    .for_each(|d| self.report(d));
             }
             _ => {}
         }
@@ -193,6 +243,10 @@ impl Run<'_> {
     /// How a message names the place where the walk stands.
     pub fn subject(&self) -> String {
         let path = self.site.path();
-        if path.is_empty() { format!("This {}", self.entity.kind) } else { format!("Attribute {path}") }
+        if path.is_empty() {
+            format!("This {}", self.entity.kind)
+        } else {
+            format!("Attribute {path}")
+        }
     }
 }

@@ -18,30 +18,44 @@ pub(crate) fn regex(pattern: &str) -> Result<Arc<Regex>, regex::Error> {
     if let Some(regex) = compiled.get(pattern) {
         return Ok(regex.clone());
     }
-    Ok(compiled.entry(pattern.into()).or_insert(Regex::new(pattern)?.into()).clone())
+    Ok(compiled
+        .entry(pattern.into())
+        .or_insert(Regex::new(pattern)?.into())
+        .clone())
 }
 
 /// Whether `value` is one of the untyped `literals`.
 pub(super) fn is_among(tree: &Tree, value: &Value, literals: &[Value]) -> bool {
-    literals.iter().any(|literal| match (literal, value.concrete()) {
-        (Value::String(literal), Value::String(text)) => literal == text,
-        _ => literal.convert(&tree.ty).is_ok_and(|literal| literal == *value),
-    })
+    literals
+        .iter()
+        .any(|literal| match (literal, value.concrete()) {
+            (Value::String(literal), Value::String(text)) => literal == text,
+            _ => literal
+                .convert(&tree.ty)
+                .is_ok_and(|literal| literal == *value),
+        })
 }
 
 fn within(range: &Range, number: &Number) -> bool {
-    range.min.as_ref().is_none_or(|min| min <= number) && range.max.as_ref().is_none_or(|max| number <= max)
+    range.min.as_ref().is_none_or(|min| min <= number)
+        && range.max.as_ref().is_none_or(|max| number <= max)
 }
 
 /// Whether a value that is neither null nor unknown passes. One of another type does, as a dynamic value may be.
 pub(crate) fn passes(validator: &Validator, tree: &Tree, value: &Value) -> bool {
     let text = |test: &dyn Fn(&str) -> bool| value.as_str().is_none_or(test);
     let counted = |range, count: usize| within(range, &(count as u64).into());
-    let is_listed = |text: &str, listed: &[Text]| listed.iter().any(|other| fold_case(other) == fold_case(text));
+    let is_listed = |text: &str, listed: &[Text]| {
+        listed
+            .iter()
+            .any(|other| fold_case(other) == fold_case(text))
+    };
     match validator {
         Validator::Length(range) => text(&|text| counted(range, text.chars().count())),
         Validator::ByteLength(range) => text(&|text| counted(range, text.len())),
-        Validator::Matches { pattern, .. } => text(&|text| regex(pattern).is_ok_and(|regex| regex.is_match(text))),
+        Validator::Matches { pattern, .. } => {
+            text(&|text| regex(pattern).is_ok_and(|regex| regex.is_match(text)))
+        }
         Validator::Format(format) => text(&|text| canonical(*format, text).is_some()),
         Validator::OneOf(allowed) => !value.is_wholly_known() || is_among(tree, value, allowed),
         Validator::NoneOf(banned) => !is_among(tree, value, banned),
@@ -50,16 +64,27 @@ pub(crate) fn passes(validator: &Validator, tree: &Tree, value: &Value) -> bool 
         Validator::Range(range) => value.as_number().is_none_or(|number| within(range, number)),
         &Validator::Integer { signed, bits } => value.as_number().is_none_or(|number| {
             let (min, max) = integer_limits(signed, bits);
-            number.as_i128().is_some_and(|integer| (min..=max).contains(&integer))
+            number
+                .as_i128()
+                .is_some_and(|integer| (min..=max).contains(&integer))
         }),
         Validator::Float { bits } => value.as_number().is_none_or(|number| {
             let float = number.to_f64();
-            number.is_infinite() || if *bits == 32 { (float as f32).is_finite() } else { float.is_finite() }
+            number.is_infinite()
+                || if *bits == 32 {
+                    (float as f32).is_finite()
+                } else {
+                    float.is_finite()
+                }
         }),
         // A set with unknowns may yet shrink, but never grows.
-        Validator::Size(range) if tree.is_set() && !value.is_wholly_known() => {
-            counted(&Range { max: None, ..range.clone() }, value.size())
-        }
+        Validator::Size(range) if tree.is_set() && !value.is_wholly_known() => counted(
+            &Range {
+                max: None,
+                ..range.clone()
+            },
+            value.size(),
+        ),
         Validator::Size(range) => counted(range, value.size()),
         Validator::NoNullValues => !value.parts().any(Value::is_null),
         Validator::UniqueValues => are_distinct(value.parts().cloned()),
@@ -75,5 +100,7 @@ pub(super) fn integer_limits(signed: bool, bits: u8) -> (i128, i128) {
 /// Values with an unknown inside count as distinct.
 pub(super) fn are_distinct(values: impl Iterator<Item = Value>) -> bool {
     let mut seen = HashSet::new();
-    values.filter(Value::is_wholly_known).all(|value| seen.insert(value))
+    values
+        .filter(Value::is_wholly_known)
+        .all(|value| seen.insert(value))
 }

@@ -17,15 +17,23 @@ fn is_affected(tree: &Tree) -> bool {
 pub(super) fn wire_type(tree: &Tree) -> Type {
     match &tree.ty {
         _ if is_dynamic_on_the_wire(tree) => Type::Dynamic,
-        Type::Object(object) if is_affected(tree) => {
-            Type::object(object.names.iter().cloned().zip(tree.parts.iter().map(wire_type)))
-        }
+        Type::Object(object) if is_affected(tree) => Type::object(
+            object
+                .names
+                .iter()
+                .cloned()
+                .zip(tree.parts.iter().map(wire_type)),
+        ),
         ty => ty.clone(),
     }
 }
 
 pub(super) fn from_wire(tree: &Tree, wire_type: &Type, value: Value) -> Result<Value, ValueError> {
-    if *wire_type == tree.ty { Ok(value) } else { wrap_leaves(tree, wire_type, &value).convert(&tree.ty) }
+    if *wire_type == tree.ty {
+        Ok(value)
+    } else {
+        wrap_leaves(tree, wire_type, &value).convert(&tree.ty)
+    }
 }
 
 /// Moves the concrete type `ty` inwards, to the places that the schema calls dynamic.
@@ -33,10 +41,18 @@ fn wrap_leaves(tree: &Tree, ty: &Type, value: &Value) -> Value {
     match value {
         Value::Dynamic(_) if tree.ty == Type::Dynamic => value.clone(),
         Value::Dynamic(dynamic) => wrap_leaves(tree, &dynamic.0, &dynamic.1),
-        _ if tree.ty == Type::Dynamic && *ty != Type::Dynamic => Value::dynamic(ty.clone(), value.clone()),
+        _ if tree.ty == Type::Dynamic && *ty != Type::Dynamic => {
+            Value::dynamic(ty.clone(), value.clone())
+        }
         _ => value.with_parts(value.entries().map(|(step, part)| {
-            let inner = if tree.is_collection() { tree.parts.first() } else { tree.step(&step) };
-            inner.zip(ty.step(&step).ok()).map_or_else(|| part.clone(), |(tree, ty)| wrap_leaves(tree, ty, part))
+            let inner = if tree.is_collection() {
+                tree.parts.first()
+            } else {
+                tree.step(&step)
+            };
+            inner
+                .zip(ty.step(&step).ok())
+                .map_or_else(|| part.clone(), |(tree, ty)| wrap_leaves(tree, ty, part))
         })),
     }
 }
@@ -60,12 +76,26 @@ fn concrete(tree: &Tree, value: &Value) -> (Type, Value) {
     if !value.is_present() || !tree.ty.contains_dynamic() {
         return (wire_type(tree), value.clone());
     }
-    let (types, parts): (Vec<_>, Vec<_>) = tree.each_part().zip(value.parts()).map(|(t, v)| concrete(t, v)).unzip();
+    let (types, parts): (Vec<_>, Vec<_>) = tree
+        .each_part()
+        .zip(value.parts())
+        .map(|(t, v)| concrete(t, v))
+        .unzip();
     let names = || value.entries().filter_map(|(step, _)| step.name().cloned());
-    let common = || types.iter().find(|ty| **ty != Type::Dynamic).unwrap_or(&tree.parts[0].ty).clone().into();
+    let common = || {
+        types
+            .iter()
+            .find(|ty| **ty != Type::Dynamic)
+            .unwrap_or(&tree.parts[0].ty)
+            .clone()
+            .into()
+    };
     let ty = match &tree.ty {
         Type::Map(_) if tree.is_block() => {
-            return (Type::object(names().zip(types)), Value::object(names().zip(parts)));
+            return (
+                Type::object(names().zip(types)),
+                Value::object(names().zip(parts)),
+            );
         }
         Type::Object(_) => Type::object(names().zip(types)),
         Type::List(_) if !tree.is_block() => Type::List(common()),
@@ -82,13 +112,20 @@ pub(super) fn check_uniform(tree: &Tree, value: &Value) -> Result<(), ValueError
         return Ok(());
     }
     if tree.is_collection() && !tree.is_block() {
-        let mut types = value.parts().map(|part| concrete(&tree.parts[0], part).0).filter(|ty| *ty != Type::Dynamic);
+        let mut types = value
+            .parts()
+            .map(|part| concrete(&tree.parts[0], part).0)
+            .filter(|ty| *ty != Type::Dynamic);
         if let Some(first) = types.next()
             && let Some(other) = types.find(|ty| *ty != first)
         {
-            return Err(ValueError::new(format!("elements must share one type, but one is {first} and one {other}")));
+            return Err(ValueError::new(format!(
+                "elements must share one type, but one is {first} and one {other}"
+            )));
         }
     }
     let mut parts = tree.each_part().zip(value.entries());
-    parts.try_for_each(|(tree, (step, part))| check_uniform(tree, part).map_err(|error| error.under(step)))
+    parts.try_for_each(|(tree, (step, part))| {
+        check_uniform(tree, part).map_err(|error| error.under(step))
+    })
 }

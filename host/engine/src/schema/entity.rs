@@ -27,14 +27,25 @@ pub enum RawState<'a> {
 impl Entity {
     pub(crate) fn new(definition: Definition, member: usize) -> Self {
         let tree = Tree::new(&definition.schema);
-        let identity_type = definition.identity.as_ref().map(|identity| identity.schema.ty());
-        Self { wire_type: dynamic::wire_type(&tree), identity_type, definition, tree, member }
+        let identity_type = definition
+            .identity
+            .as_ref()
+            .map(|identity| identity.schema.ty());
+        Self {
+            wire_type: dynamic::wire_type(&tree),
+            identity_type,
+            definition,
+            tree,
+            member,
+        }
     }
 
     /// Reads a configuration, state or plan from the client.
     pub fn decode(&self, bytes: &[u8]) -> Result<Value, Diagnostic> {
-        let value = msgpack::decode(bytes, &self.wire_type).map_err(|error| self.malformed(&error))?;
-        dynamic::from_wire(&self.tree, &self.wire_type, value).map_err(|error| self.malformed(&error))
+        let value =
+            msgpack::decode(bytes, &self.wire_type).map_err(|error| self.malformed(&error))?;
+        dynamic::from_wire(&self.tree, &self.wire_type, value)
+            .map_err(|error| self.malformed(&error))
     }
 
     pub fn encode(&self, value: &Value) -> Vec<u8> {
@@ -47,7 +58,9 @@ impl Entity {
 
     /// Null for a type that has no identity.
     pub fn decode_identity(&self, bytes: &[u8]) -> Result<Value, Diagnostic> {
-        let Some(ty) = &self.identity_type else { return Ok(Value::Null) };
+        let Some(ty) = &self.identity_type else {
+            return Ok(Value::Null);
+        };
         msgpack::decode(bytes, ty).map_err(|error| self.malformed(&error))
     }
 
@@ -74,7 +87,13 @@ impl Entity {
     }
 
     fn malformed(&self, error: &ValueError) -> Diagnostic {
-        Diagnostic::error("Malformed value", format!("The client's value for {} is not valid: {error}.", self.label()))
+        Diagnostic::error(
+            "Malformed value",
+            format!(
+                "The client's value for {} is not valid: {error}.",
+                self.label()
+            ),
+        )
     }
 }
 

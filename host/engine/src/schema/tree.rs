@@ -73,17 +73,39 @@ impl Traits {
             (BLOCK, node.is_block()),
             (COMPUTED_BLOCK, node.is_block() && node.is_computed()),
             (LOOSE, node.equality.is_some() || node.empty_is_null),
-            (SPELLING, !matches!(node.equality, None | Some(Equality::Float32 | Equality::Float64))),
+            (
+                SPELLING,
+                !matches!(
+                    node.equality,
+                    None | Some(Equality::Float32 | Equality::Float64)
+                ),
+            ),
             (EMPTY_IS_NULL, node.empty_is_null),
             (STATE_ONLY, node.state_only),
             (MODIFIER, !node.modifiers.is_empty()),
-            (REPLACE, modified(|m| matches!(m, Replace | ReplaceIfConfigured | ReplaceIf(_)))),
+            (
+                REPLACE,
+                modified(|m| matches!(m, Replace | ReplaceIfConfigured | ReplaceIf(_))),
+            ),
             (DEPENDS, modified(|m| matches!(m, KeepStateUnless(_)))),
-            (PLAN_HOOK, node.validators.iter().any(|validator| matches!(validator, Validator::PlanHook(_)))),
+            (
+                PLAN_HOOK,
+                node.validators
+                    .iter()
+                    .any(|validator| matches!(validator, Validator::PlanHook(_))),
+            ),
             (GUESSED, node.guessed),
-            (VOLATILE, node.is_computed() && node.default.is_none() && !modified(|m| matches!(m, KeepState))),
+            (
+                VOLATILE,
+                node.is_computed()
+                    && node.default.is_none()
+                    && !modified(|m| matches!(m, KeepState)),
+            ),
         ];
-        traits.into_iter().filter(|(_, present)| *present).fold(Self::default(), |all, (one, _)| all | one)
+        traits
+            .into_iter()
+            .filter(|(_, present)| *present)
+            .fold(Self::default(), |all, (one, _)| all | one)
     }
 }
 
@@ -94,8 +116,11 @@ impl Tree {
 
     fn grow(node: Arc<Node>, is_attribute: bool, is_nested: bool, within_secret: bool) -> Self {
         let is_secret = within_secret || node.sensitive || node.write_only;
-        let element = |element: &Arc<Node>| Self::grow(element.clone(), false, is_nested, is_secret);
-        let attribute = |part: &Arc<Node>| Self::grow(part.clone(), true, part.syntax != Syntax::Value, is_secret);
+        let element =
+            |element: &Arc<Node>| Self::grow(element.clone(), false, is_nested, is_secret);
+        let attribute = |part: &Arc<Node>| {
+            Self::grow(part.clone(), true, part.syntax != Syntax::Value, is_secret)
+        };
         let parts: Vec<_> = match &node.shape {
             Shape::List(one) | Shape::Set(one) | Shape::Map(one) => vec![element(one)],
             Shape::Tuple(elements) => elements.iter().map(element).collect(),
@@ -112,8 +137,19 @@ impl Tree {
             Shape::Object(attributes) => Type::object(attributes.keys().cloned().zip(types)),
             _ => node.ty(),
         };
-        let below = parts.iter().fold(Traits::default(), |all, part| all | part.own | part.below);
-        Self { own: Traits::of(&node), node, ty, parts, is_attribute, is_nested, is_secret, below }
+        let below = parts
+            .iter()
+            .fold(Traits::default(), |all, part| all | part.own | part.below);
+        Self {
+            own: Traits::of(&node),
+            node,
+            ty,
+            parts,
+            is_attribute,
+            is_nested,
+            is_secret,
+            below,
+        }
     }
 
     /// Whether this very node has any of `traits`.
@@ -155,7 +191,11 @@ impl Tree {
     }
 
     pub fn attribute(&self, name: &str) -> Option<&Self> {
-        if let Type::Object(object) = &self.ty { Some(&self.parts[object.position(name)?]) } else { None }
+        if let Type::Object(object) = &self.ty {
+            Some(&self.parts[object.position(name)?])
+        } else {
+            None
+        }
     }
 
     pub fn step(&self, step: &Step) -> Option<&Self> {
@@ -172,11 +212,19 @@ impl Tree {
     }
 
     /// Rebuilds `value` with each part passed through `change`.
-    pub fn map_parts(&self, value: &Value, mut change: impl FnMut(&Self, &Value) -> Value) -> Value {
+    pub fn map_parts(
+        &self,
+        value: &Value,
+        mut change: impl FnMut(&Self, &Value) -> Value,
+    ) -> Value {
         if self.parts.is_empty() {
             return value.clone();
         }
-        value.with_parts(self.each_part().zip(value.parts()).map(|(tree, part)| change(tree, part)))
+        value.with_parts(
+            self.each_part()
+                .zip(value.parts())
+                .map(|(tree, part)| change(tree, part)),
+        )
     }
 
     /// What the client sends for this attribute or block when the user leaves it out.
@@ -192,13 +240,20 @@ impl Tree {
 
     /// Whether the user left it out, or wrote what means the same.
     pub fn is_unset(&self, value: &Value) -> bool {
-        value.is_null() || self.is_block() && *value == self.absent() || self.empty_is_null && is_empty(value)
+        value.is_null()
+            || self.is_block() && *value == self.absent()
+            || self.empty_is_null && is_empty(value)
     }
 
     /// This object with every attribute left out.
     pub fn blank(&self) -> Value {
-        let Type::Object(object) = &self.ty else { return Value::Null };
-        Value::Object(Object::new(object.names.clone(), self.parts.iter().map(Self::absent)))
+        let Type::Object(object) = &self.ty else {
+            return Value::Null;
+        };
+        Value::Object(Object::new(
+            object.names.clone(),
+            self.parts.iter().map(Self::absent),
+        ))
     }
 }
 

@@ -26,7 +26,9 @@ fn nesting_is_valid(node: &Node, config: &Value, prior: &Value, planned: &Value)
         Shape::Object(_) => plan_is_valid(node, config, prior, planned),
         Shape::Set(_) => planned.parts().all(Value::is_present) && planned.size() == config.size(),
         _ => {
-            let valid = |(step, config)| plan_is_valid(node, config, prior.step(&step), planned.step(&step));
+            let valid = |(step, config)| {
+                plan_is_valid(node, config, prior.step(&step), planned.step(&step))
+            };
             config.size() == planned.size() && config.entries().all(valid)
         }
     }
@@ -36,13 +38,25 @@ fn nesting_is_valid(node: &Node, config: &Value, prior: &Value, planned: &Value)
 pub fn is_compatible(node: &Node, planned: &Value, later: &Value) -> bool {
     if planned.is_unknown() || planned == later {
         return true;
-    } else if !planned.is_present() || !later.is_present() || planned.size() == 0 || node.shape == Shape::Dynamic {
+    } else if !planned.is_present()
+        || !later.is_present()
+        || planned.size() == 0
+        || node.shape == Shape::Dynamic
+    {
         return false;
     }
     if let Shape::Set(element) = &node.shape {
         return later.size() <= planned.size()
-            && planned.parts().all(|planned| later.parts().any(|later| is_compatible(element, planned, later)))
-            && later.parts().all(|later| planned.parts().any(|planned| is_compatible(element, planned, later)));
+            && planned.parts().all(|planned| {
+                later
+                    .parts()
+                    .any(|later| is_compatible(element, planned, later))
+            })
+            && later.parts().all(|later| {
+                planned
+                    .parts()
+                    .any(|planned| is_compatible(element, planned, later))
+            });
     }
     let mut parts = part_nodes(node).zip(planned.entries());
     planned.size() == later.size()

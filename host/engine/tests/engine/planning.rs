@@ -24,15 +24,30 @@ fn hooks(ids: &[u32]) -> Json {
 }
 
 fn set_to(value: impl Into<Value>) -> Result<Reply, Failure> {
-    Ok(Reply::Modified { planned: Some(msgpack::encode(&value.into())), replace: vec![] })
+    Ok(Reply::Modified {
+        planned: Some(msgpack::encode(&value.into())),
+        replace: vec![],
+    })
 }
 
 #[test]
 fn computed_values_are_unknown_exactly_when_something_changes() {
-    let bench = Bench::new(resource(json!({"name": any_case(), "size": {}, "id": kept(), "etag": computed()})));
+    let bench = Bench::new(resource(
+        json!({"name": any_case(), "size": {}, "id": kept(), "etag": computed()}),
+    ));
     let prior = json!({"name": "a", "size": "s", "id": "1", "etag": "e"});
-    bench.expect_plan(json!(null), json!({"name": "a"}), json!({"name": "a", "id": "?", "etag": "?"}), &[]);
-    bench.expect_plan(prior.clone(), json!({"name": "A", "size": "s"}), prior.clone(), &[]);
+    bench.expect_plan(
+        json!(null),
+        json!({"name": "a"}),
+        json!({"name": "a", "id": "?", "etag": "?"}),
+        &[],
+    );
+    bench.expect_plan(
+        prior.clone(),
+        json!({"name": "A", "size": "s"}),
+        prior.clone(),
+        &[],
+    );
     bench.expect_plan(
         prior,
         json!({"name": "A", "size": "m"}),
@@ -65,7 +80,12 @@ fn a_null_prior_value_is_kept_only_by_the_rule_that_says_so() {
     let bench = Bench::new(resource(
         json!({"a": {}, "any": kept(), "some": non_null, "new": nested("single", json!({"id": kept()}))}),
     ));
-    bench.expect_plan(json!({}), json!({"a": "x", "new": {}}), json!({"a": "x", "some": "?", "new": {"id": "?"}}), &[]);
+    bench.expect_plan(
+        json!({}),
+        json!({"a": "x", "new": {}}),
+        json!({"a": "x", "some": "?", "new": {"id": "?"}}),
+        &[],
+    );
 }
 
 #[test]
@@ -76,11 +96,26 @@ fn a_prior_value_is_kept_only_where_the_client_allows_it() {
         "members": nested("set", json!({"name": any_case(), "role": {}})),
     })));
     let plan = |name: &str, prior: Json, config: Json, planned: Json| {
-        bench.expect_plan(json!({name: prior}), json!({name: config}), json!({name: planned}), &[]);
+        bench.expect_plan(
+            json!({name: prior}),
+            json!({name: config}),
+            json!({name: planned}),
+            &[],
+        );
     };
     // A plain collection as a whole, or not at all.
-    plan("plain", json!(["a", "b"]), json!(["A", "B"]), json!(["a", "b"]));
-    plan("plain", json!(["a", "b"]), json!(["A", "c"]), json!(["A", "c"]));
+    plan(
+        "plain",
+        json!(["a", "b"]),
+        json!(["A", "B"]),
+        json!(["a", "b"]),
+    );
+    plan(
+        "plain",
+        json!(["a", "b"]),
+        json!(["A", "c"]),
+        json!(["A", "c"]),
+    );
     // By index in a nested list.
     plan(
         "steps",
@@ -96,18 +131,31 @@ fn a_prior_value_is_kept_only_where_the_client_allows_it() {
     );
     // In a set, only from the very same element.
     let prior = json!([{"name": "Tcp", "role": "1"}, {"name": "TCP", "role": "2"}]);
-    plan("members", prior.clone(), json!([{"name": "tcp", "role": "1"}, {"name": "tcp", "role": "2"}]), prior);
+    plan(
+        "members",
+        prior.clone(),
+        json!([{"name": "tcp", "role": "1"}, {"name": "tcp", "role": "2"}]),
+        prior,
+    );
 }
 
 #[test]
 fn a_value_that_was_partly_unknown_is_not_kept_during_apply() {
-    let bench = Bench::new(resource(json!({"names": {"type": {"list": any_case()}}, "id": computed()})));
+    let bench = Bench::new(resource(
+        json!({"names": {"type": {"list": any_case()}}, "id": computed()}),
+    ));
     let prior = bench.stored(json!({"names": ["a", "b"], "id": "1"}));
-    let saved = bench.plan_from(&prior, json!({"names": ["A", "?"]})).planned.private;
+    let saved = bench
+        .plan_from(&prior, json!({"names": ["A", "?"]}))
+        .planned
+        .private;
     let saved = Private::decode(&saved.encode()).unwrap();
     let config = bench.value(json!({"names": ["A", "B"]}));
     let plan = succeeded(bench.try_plan(&prior, &config, &saved));
-    assert_eq!(plan.planned.state, bench.value(json!({"names": ["A", "B"], "id": "1"})));
+    assert_eq!(
+        plan.planned.state,
+        bench.value(json!({"names": ["A", "B"], "id": "1"}))
+    );
     let applied = succeeded(bench.try_apply(&prior.state, &plan, &config));
     assert!(applied.private.encode().is_empty());
 }
@@ -115,12 +163,24 @@ fn a_value_that_was_partly_unknown_is_not_kept_during_apply() {
 #[test]
 fn an_unknown_drops_the_refinements_that_a_kept_value_could_contradict() {
     let bench = Bench::new(resource(json!({"name": any_case()})));
-    let refinements =
-        serde_json::from_value::<tfwasm_wit::Refinements>(json!({"not_null": true, "prefix": "WEB-"})).unwrap();
+    let refinements = serde_json::from_value::<tfwasm_wit::Refinements>(
+        json!({"not_null": true, "prefix": "WEB-"}),
+    )
+    .unwrap();
     let config = Value::object([("name", Value::Unknown(refinements.into()))]);
-    let plan = succeeded(bench.try_plan(&bench.stored(json!({"name": "web-1"})), &config, &Private::default()));
-    let Value::Unknown(unknown) = plan.planned.state.field("name") else { panic!("it must stay unknown") };
-    assert!(unknown.refinements().is_some_and(|it| it.not_null && it.prefix.is_none()));
+    let plan = succeeded(bench.try_plan(
+        &bench.stored(json!({"name": "web-1"})),
+        &config,
+        &Private::default(),
+    ));
+    let Value::Unknown(unknown) = plan.planned.state.field("name") else {
+        panic!("it must stay unknown")
+    };
+    assert!(
+        unknown
+            .refinements()
+            .is_some_and(|it| it.not_null && it.prefix.is_none())
+    );
 }
 
 #[test]
@@ -134,12 +194,18 @@ fn an_edit_with_no_meaning_for_the_api_updates_only_the_state() {
     });
     // With no `update`, any real change would replace.
     let bench = Bench::new(with(resource(attributes), json!({"operations": ["read"]})));
-    let (a, b) = (json!({"name": "a", "sid": "1"}), json!({"name": "b", "sid": "2"}));
+    let (a, b) = (
+        json!({"name": "a", "sid": "1"}),
+        json!({"name": "b", "sid": "2"}),
+    );
     let prior = json!({"id": "x", "steps": [a, b]});
     let config = json!({"note": "", "timeouts": "5m", "steps": [{"name": "b"}, {"name": "a"}]});
     let planned = json!({"note": "", "timeouts": "5m", "added": true, "id": "x", "steps": [b, a]});
     bench.expect_plan(prior.clone(), config.clone(), planned.clone(), &[]);
-    assert_eq!(succeeded(bench.change(&bench.stored(prior.clone()), config)), bench.stored(planned));
+    assert_eq!(
+        succeeded(bench.change(&bench.stored(prior.clone()), config)),
+        bench.stored(planned)
+    );
     let real = json!({"note": "n", "added": true, "id": "?", "steps": null});
     bench.expect_plan(prior, json!({"note": "n"}), real, &["note", "steps"]);
 }
@@ -148,13 +214,21 @@ fn an_edit_with_no_meaning_for_the_api_updates_only_the_state() {
 fn a_default_that_drifted_to_null_is_a_real_change() {
     let nullable = json!({"presence": "optional_computed", "default": {"static": "d"}});
     let bench = Bench::new(resource(json!({"mode": nullable, "etag": computed()})));
-    bench.expect_plan(json!({"etag": "e"}), json!({}), json!({"mode": "d", "etag": "?"}), &[]);
+    bench.expect_plan(
+        json!({"etag": "e"}),
+        json!({}),
+        json!({"mode": "d", "etag": "?"}),
+        &[],
+    );
 }
 
 #[test]
 fn defaults_come_from_literals_variables_children_and_hooks() {
     let from = |default: Json| json!({"presence": "optional_computed", "default": default});
-    let children = with(nested("single", json!({"port": defaulting("number", json!(80))})), from(json!("children")));
+    let children = with(
+        nested("single", json!({"port": defaulting("number", json!(80))})),
+        from(json!("children")),
+    );
     let attributes = json!({
         "region": from(json!({"environment": {"variables": ["UNSET", "SET_TO_west"]}})),
         "zone": from(json!({"environment": {"variables": ["UNSET"], "fallback": "z"}})),
@@ -163,9 +237,12 @@ fn defaults_come_from_literals_variables_children_and_hooks() {
         "title": from(json!({"hook": {"id": 0}})),
     });
     let bench = Bench::with_guest(resource(attributes), |call, _| {
-        Ok(Reply::Bytes(call.lookup(Source::Config, "name").unwrap().remove(0).1))
+        Ok(Reply::Bytes(
+            call.lookup(Source::Config, "name").unwrap().remove(0).1,
+        ))
     });
-    let planned = json!({"region": "west", "zone": "z", "listen": {"port": 80}, "name": "n", "title": "n"});
+    let planned =
+        json!({"region": "west", "zone": "z", "listen": {"port": 80}, "name": "n", "title": "n"});
     bench.expect_plan(json!(null), json!({"name": "n"}), planned, &[]);
 }
 
@@ -173,8 +250,7 @@ fn defaults_come_from_literals_variables_children_and_hooks() {
 fn defaults_in_a_set_never_overwrite_what_is_configured() {
     let member = json!({"login": {}, "admin": defaulting("bool", json!(false)), "uid": kept()});
     let bench = Bench::new(resource(json!({"members": nested("set", member)})));
-    let prior =
-        json!({"members": [{"login": "ann", "admin": true, "uid": "1"}, {"login": "bob", "admin": false, "uid": "2"}]});
+    let prior = json!({"members": [{"login": "ann", "admin": true, "uid": "1"}, {"login": "bob", "admin": false, "uid": "2"}]});
     bench.expect_plan(
         prior.clone(),
         json!({"members": [{"login": "ann", "admin": true}, {"login": "bob"}]}),
@@ -182,14 +258,25 @@ fn defaults_in_a_set_never_overwrite_what_is_configured() {
         &[],
     );
     let demoted = json!({"members": [{"login": "ann", "admin": false, "uid": "1"}, {"login": "bob", "admin": false, "uid": "2"}]});
-    bench.expect_plan(prior, json!({"members": [{"login": "ann"}, {"login": "bob"}]}), demoted, &[]);
+    bench.expect_plan(
+        prior,
+        json!({"members": [{"login": "ann"}, {"login": "bob"}]}),
+        demoted,
+        &[],
+    );
 }
 
 #[test]
 fn elements_keep_their_own_computed_values() {
-    let step = |key: bool| nested("list", json!({"name": {"key": key}, "note": {}, "sid": kept()}));
+    let step = |key: bool| {
+        nested(
+            "list",
+            json!({"name": {"key": key}, "note": {}, "sid": kept()}),
+        )
+    };
     let bench = Bench::new(resource(json!({"loose": step(false), "keyed": step(true)})));
-    let prior = json!([{"name": "a", "sid": "1"}, {"name": "b", "sid": "2"}, {"name": "c", "sid": "3"}]);
+    let prior =
+        json!([{"name": "a", "sid": "1"}, {"name": "b", "sid": "2"}, {"name": "c", "sid": "3"}]);
     let config = json!([{"name": "new"}, {"name": "c"}, {"name": "a", "note": "edited"}]);
     let planned = |a: &str| json!([{"name": "new", "sid": "?"}, {"name": "c", "sid": "3"}, {"name": "a", "note": "edited", "sid": a}]);
     bench.expect_plan(
@@ -210,10 +297,18 @@ fn replacement_is_judged_on_final_values() {
         "disk": with(nested("single", json!({"size": {}, "serial": computed()})), replace),
         "image": {"modifiers": ["replace_if_configured"]},
     })));
-    let prior = json!({"name": "a", "zone": "z", "disk": {"size": "1", "serial": "s"}, "image": "i"});
-    let planned = json!({"note": "n", "name": "a", "zone": "?", "disk": {"size": "1", "serial": "?"}});
-    bench.expect_plan(prior.clone(), json!({"note": "n", "name": "A", "disk": {"size": "1"}}), planned, &[]);
-    let planned = json!({"name": "?", "zone": "y", "disk": {"size": "2", "serial": "?"}, "image": "j"});
+    let prior =
+        json!({"name": "a", "zone": "z", "disk": {"size": "1", "serial": "s"}, "image": "i"});
+    let planned =
+        json!({"note": "n", "name": "a", "zone": "?", "disk": {"size": "1", "serial": "?"}});
+    bench.expect_plan(
+        prior.clone(),
+        json!({"note": "n", "name": "A", "disk": {"size": "1"}}),
+        planned,
+        &[],
+    );
+    let planned =
+        json!({"name": "?", "zone": "y", "disk": {"size": "2", "serial": "?"}, "image": "j"});
     let config = json!({"name": "?", "zone": "y", "disk": {"size": "2"}, "image": "j"});
     bench.expect_plan(prior, config, planned, &["disk", "image", "name", "zone"]);
 }
@@ -225,12 +320,21 @@ fn replacement_inside_a_collection_follows_the_element() {
             json!({"disks": nested(nesting, json!({"kind": {"modifiers": ["replace"]}, "size": {}}))}),
         ));
         let replaces = |disks: Json| {
-            let prior = bench.stored(json!({"disks": [{"kind": "hdd", "size": "1"}, {"kind": "ssd", "size": "1"}]}));
-            !bench.plan_from(&prior, json!({"disks": disks})).replace.is_empty()
+            let prior = bench.stored(
+                json!({"disks": [{"kind": "hdd", "size": "1"}, {"kind": "ssd", "size": "1"}]}),
+            );
+            !bench
+                .plan_from(&prior, json!({"disks": disks}))
+                .replace
+                .is_empty()
         };
-        assert!(!replaces(json!([{"kind": "ssd", "size": "2"}, {"kind": "hdd", "size": "3"}])));
+        assert!(!replaces(
+            json!([{"kind": "ssd", "size": "2"}, {"kind": "hdd", "size": "3"}])
+        ));
         assert!(replaces(json!([{"kind": "hdd", "size": "1"}])));
-        assert!(replaces(json!([{"kind": "hdd", "size": "1"}, {"kind": "tape", "size": "1"}])));
+        assert!(replaces(
+            json!([{"kind": "hdd", "size": "1"}, {"kind": "tape", "size": "1"}])
+        ));
         assert!(replaces(json!(null)) && replaces(json!("?")));
     }
 }
@@ -238,25 +342,44 @@ fn replacement_inside_a_collection_follows_the_element() {
 #[test]
 fn a_condition_decides_replacement_and_an_unknown_always_replaces() {
     let size = json!({"type": "number", "modifiers": [{"replace_if": {"id": 0}}]});
-    let bench = Bench::with_guest(resource(json!({"size": size})), |_, request| match request {
-        Request::Hook { request: HookRequest::Compare { old, new }, .. } => Ok(Reply::Flag(new < old)),
-        _ => unreachable!(),
-    });
-    for (size, replace) in [(json!(9), &[][..]), (json!(1), &["size"]), (json!("?"), &["size"])] {
-        bench.expect_plan(json!({"size": 5}), json!({"size": size}), json!({"size": size}), replace);
+    let bench = Bench::with_guest(
+        resource(json!({"size": size})),
+        |_, request| match request {
+            Request::Hook {
+                request: HookRequest::Compare { old, new },
+                ..
+            } => Ok(Reply::Flag(new < old)),
+            _ => unreachable!(),
+        },
+    );
+    for (size, replace) in [
+        (json!(9), &[][..]),
+        (json!(1), &["size"]),
+        (json!("?"), &["size"]),
+    ] {
+        bench.expect_plan(
+            json!({"size": 5}),
+            json!({"size": size}),
+            json!({"size": size}),
+            replace,
+        );
     }
 }
 
 #[test]
 fn a_modifier_that_cancels_the_only_change_leaves_no_unknowns() {
-    let bench = Bench::with_guest(resource(json!({"note": hooks(&[0]), "etag": computed()})), |_, _| set_to("old"));
+    let bench = Bench::with_guest(
+        resource(json!({"note": hooks(&[0]), "etag": computed()})),
+        |_, _| set_to("old"),
+    );
     let prior = json!({"note": "old", "etag": "e"});
     bench.expect_plan(prior.clone(), json!({"note": "new"}), prior, &[]);
 }
 
 #[test]
 fn a_modifier_that_makes_a_change_brings_the_unknowns() {
-    let attributes = json!({"version": with(computed(), hooks(&[0])), "etag": computed(), "id": kept()});
+    let attributes =
+        json!({"version": with(computed(), hooks(&[0])), "etag": computed(), "id": kept()});
     let bench = Bench::with_guest(resource(attributes), |_, _| set_to("2"));
     bench.expect_plan(
         json!({"version": "1", "etag": "e", "id": "i"}),
@@ -268,46 +391,85 @@ fn a_modifier_that_makes_a_change_brings_the_unknowns() {
 
 #[test]
 fn chains_run_in_order_and_an_error_ends_only_its_own_and_its_children() {
-    let failing = with(nested("single", json!({"child": hooks(&[3])})), hooks(&[1, 2]));
+    let failing = with(
+        nested("single", json!({"child": hooks(&[3])})),
+        hooks(&[1, 2]),
+    );
     let attributes = json!({"a": failing, "b": with(computed(), hooks(&[4, 5]))});
     let bench = Bench::with_guest(resource(attributes), |_, request| match request {
         Request::Hook { id: 1, .. } => Err(Failure::Returned(Diagnostic::error("No", ""))),
         Request::Hook { id: 4, .. } => set_to("four"),
-        Request::Hook { id: 5, request: HookRequest::Modify { planned, .. } } => {
-            set_to(format!("{}, five", planned.as_str().unwrap()))
-        }
+        Request::Hook {
+            id: 5,
+            request: HookRequest::Modify { planned, .. },
+        } => set_to(format!("{}, five", planned.as_str().unwrap())),
         other => panic!("{other:?} must be skipped"),
     });
-    let answer = bench.try_plan(&bench.stored(json!(null)), &bench.value(json!({"a": {}})), &Private::default());
+    let answer = bench.try_plan(
+        &bench.stored(json!(null)),
+        &bench.value(json!({"a": {}})),
+        &Private::default(),
+    );
     assert_eq!(error(&answer), "a: No");
-    assert_eq!(answer.value.planned.state.field("b").as_str(), Some("four, five"));
+    assert_eq!(
+        answer.value.planned.state.field("b").as_str(),
+        Some("four, five")
+    );
 }
 
 #[test]
 fn a_hook_in_a_set_sees_its_own_element_and_nothing_more() {
     let element = json!({"key": {}, "label": with(computed(), hooks(&[0]))});
-    let bench =
-        Bench::with_guest(resource(json!({"prefix": {}, "rules": nested("set", element)})), |call: &Call, _| {
+    let bench = Bench::with_guest(
+        resource(json!({"prefix": {}, "rules": nested("set", element)})),
+        |call: &Call, _| {
             let text = |expression| {
-                msgpack::decode(&call.lookup(Source::Config, expression).unwrap()[0].1, &Type::String).unwrap()
+                msgpack::decode(
+                    &call.lookup(Source::Config, expression).unwrap()[0].1,
+                    &Type::String,
+                )
+                .unwrap()
             };
-            assert_eq!(call.lookup(Source::Plan, "nope").unwrap_err(), "the schema has nothing at `nope`");
-            set_to(format!("{}-{}", text("../prefix").as_str().unwrap(), text("key").as_str().unwrap()))
-        });
+            assert_eq!(
+                call.lookup(Source::Plan, "nope").unwrap_err(),
+                "the schema has nothing at `nope`"
+            );
+            set_to(format!(
+                "{}-{}",
+                text("../prefix").as_str().unwrap(),
+                text("key").as_str().unwrap()
+            ))
+        },
+    );
     let planned = json!({"prefix": "p", "rules": [{"key": "a", "label": "p-a"}, {"key": "b", "label": "p-b"}]});
-    bench.expect_plan(json!(null), json!({"prefix": "p", "rules": [{"key": "a"}, {"key": "b"}]}), planned, &[]);
+    bench.expect_plan(
+        json!(null),
+        json!({"prefix": "p", "rules": [{"key": "a"}, {"key": "b"}]}),
+        planned,
+        &[],
+    );
 }
 
 #[test]
 fn a_modifier_that_breaks_the_clients_rules_is_named() {
-    let bench = Bench::with_guest(resource(json!({"name": hooks(&[7])})), |_, _| set_to("other"));
-    let message =
-        error(&bench.try_plan(&bench.stored(json!(null)), &bench.value(json!({"name": "mine"})), &Private::default()));
+    let bench = Bench::with_guest(resource(json!({"name": hooks(&[7])})), |_, _| {
+        set_to("other")
+    });
+    let message = error(&bench.try_plan(
+        &bench.stored(json!(null)),
+        &bench.value(json!({"name": "mine"})),
+        &Private::default(),
+    ));
     assert!(
-        message.starts_with("name: Invalid plan: The plan modifier \"Hook 7\" planned a value for name"),
+        message.starts_with(
+            "name: Invalid plan: The plan modifier \"Hook 7\" planned a value for name"
+        ),
         "{message}"
     );
-    assert!(message.contains("it is configured") && message.contains("declare an equality rule"), "{message}");
+    assert!(
+        message.contains("it is configured") && message.contains("declare an equality rule"),
+        "{message}"
+    );
     // Keeping a prior value that the client would refuse is no error.
     bench.expect_plan(json!({"name": "other"}), json!({}), json!({}), &[]);
 }
@@ -317,33 +479,59 @@ fn the_resources_own_modifier_runs_last_and_on_destroy() {
     let mut definition = resource(json!({"size": {}, "id": kept(), "etag": computed()}));
     definition["schema"] = with(definition["schema"].take(), hooks(&[0]));
     let bench = Bench::with_guest(definition, |_, request| match request {
-        Request::Hook { request: HookRequest::Modify { planned: Value::Null, .. }, .. } => {
-            Err(Failure::Returned(Diagnostic::error("Protected", "")))
-        }
-        Request::Hook { request: HookRequest::Modify { planned, .. }, .. } => {
+        Request::Hook {
+            request:
+                HookRequest::Modify {
+                    planned: Value::Null,
+                    ..
+                },
+            ..
+        } => Err(Failure::Returned(Diagnostic::error("Protected", ""))),
+        Request::Hook {
+            request: HookRequest::Modify { planned, .. },
+            ..
+        } => {
             assert_eq!(planned.field("id").as_str(), Some("i"));
-            Ok(Reply::Modified { planned: None, replace: vec![Path::from("size"), Path::from("id")] })
+            Ok(Reply::Modified {
+                planned: None,
+                replace: vec![Path::from("size"), Path::from("id")],
+            })
         }
         _ => unreachable!(),
     });
     let prior = json!({"size": "1", "id": "i", "etag": "e"});
-    bench.expect_plan(prior.clone(), json!({"size": "2"}), json!({"size": "2", "id": "i", "etag": "?"}), &["size"]);
-    assert_eq!(error(&bench.try_plan(&bench.stored(prior), &Value::Null, &Private::default())), "Protected");
+    bench.expect_plan(
+        prior.clone(),
+        json!({"size": "2"}),
+        json!({"size": "2", "id": "i", "etag": "?"}),
+        &["size"],
+    );
+    assert_eq!(
+        error(&bench.try_plan(&bench.stored(prior), &Value::Null, &Private::default())),
+        "Protected"
+    );
 }
 
 #[test]
 fn equality_hooks_in_a_set_are_called_a_linear_number_of_times() {
     let element = json!({"equality": {"hook": {"compare": {"id": 0}, "key": {"id": 1}}}});
-    let bench = Bench::with_guest(resource(json!({"names": {"type": {"set": element}}})), |_, request| {
-        let folded = |value: &Value| value.as_str().unwrap().to_lowercase();
-        match request {
-            Request::Hook { request: HookRequest::Compare { old, new }, .. } => {
-                Ok(Reply::Flag(folded(old) == folded(new)))
+    let bench = Bench::with_guest(
+        resource(json!({"names": {"type": {"set": element}}})),
+        |_, request| {
+            let folded = |value: &Value| value.as_str().unwrap().to_lowercase();
+            match request {
+                Request::Hook {
+                    request: HookRequest::Compare { old, new },
+                    ..
+                } => Ok(Reply::Flag(folded(old) == folded(new))),
+                Request::Hook {
+                    request: HookRequest::Key(value),
+                    ..
+                } => Ok(Reply::Bytes(folded(value).into())),
+                _ => unreachable!(),
             }
-            Request::Hook { request: HookRequest::Key(value), .. } => Ok(Reply::Bytes(folded(value).into())),
-            _ => unreachable!(),
-        }
-    });
+        },
+    );
     let names = |stem: &str| json!({"names": Json::from_iter((0..500).map(|index| format!("{stem}{index}")))});
     bench.expect_plan(names("n"), names("N"), names("n"), &[]);
     assert_eq!(bench.calls().len(), 3 * 500);
@@ -352,31 +540,60 @@ fn equality_hooks_in_a_set_are_called_a_linear_number_of_times() {
 #[test]
 fn a_guessed_setting_is_waived_only_when_the_guest_confirms_it() {
     let attributes = json!({"id": kept(), "most": {"type": "number", "guessed": true, "modifiers": ["replace"]}});
-    let definition = with(resource(attributes), json!({"import": {"passthrough": "id"}, "satisfied": {"id": 0}}));
+    let definition = with(
+        resource(attributes),
+        json!({"import": {"passthrough": "id"}, "satisfied": {"id": 0}}),
+    );
     let bench = Bench::with_guest(definition, |_, request| match request {
-        Request::Hook { request: HookRequest::Compare { old, new }, .. } => Ok(Reply::Flag(
-            new.field("most").as_number().unwrap().as_i64().unwrap() >= old.field("id").as_str().unwrap().len() as i64,
+        Request::Hook {
+            request: HookRequest::Compare { old, new },
+            ..
+        } => Ok(Reply::Flag(
+            new.field("most").as_number().unwrap().as_i64().unwrap()
+                >= old.field("id").as_str().unwrap().len() as i64,
         )),
         _ => unreachable!(),
     });
-    let imported = succeeded(now(bench.connection.import(&bench.entity, ImportBy::Id("four"), &Default::default())));
-    assert_eq!(bench.plan_from(&imported, json!({"most": 3})).replace, [Path::from("most")]);
+    let imported = succeeded(now(bench.connection.import(
+        &bench.entity,
+        ImportBy::Id("four"),
+        &Default::default(),
+    )));
+    assert_eq!(
+        bench.plan_from(&imported, json!({"most": 3})).replace,
+        [Path::from("most")]
+    );
     let adopted = succeeded(bench.change(&imported, json!({"most": 9})));
     assert_eq!(adopted, bench.stored(json!({"id": "four", "most": 9})));
-    assert_eq!(bench.plan_from(&adopted, json!({"most": 8})).replace, [Path::from("most")]);
+    assert_eq!(
+        bench.plan_from(&adopted, json!({"most": 8})).replace,
+        [Path::from("most")]
+    );
 }
 
 #[test]
 fn elements_that_could_pair_in_several_ways_still_show_no_diff() {
     let open = json!({"presence": "optional_computed"});
     for nesting in ["set", "list"] {
-        let bench = Bench::new(resource(json!({"items": nested(nesting, json!({"a": open, "b": open}))})));
+        let bench = Bench::new(resource(
+            json!({"items": nested(nesting, json!({"a": open, "b": open}))}),
+        ));
         for other in ["3", "4", "5", "6"] {
             let both = json!({"a": "1", "b": "2"});
             let prior = json!({"items": [{"a": "1", "b": other}, both]});
-            bench.expect_plan(prior.clone(), json!({"items": [{"a": "1"}, {"b": "2"}]}), prior, &[]);
+            bench.expect_plan(
+                prior.clone(),
+                json!({"items": [{"a": "1"}, {"b": "2"}]}),
+                prior,
+                &[],
+            );
             let prior = json!({"items": [both, {"a": other, "b": "2"}]});
-            bench.expect_plan(prior.clone(), json!({"items": [{"a": "1"}, {"b": "2"}]}), prior, &[]);
+            bench.expect_plan(
+                prior.clone(),
+                json!({"items": [{"a": "1"}, {"b": "2"}]}),
+                prior,
+                &[],
+            );
         }
     }
 }

@@ -17,9 +17,16 @@ fn plans_and_results_obey_the_client_and_a_second_plan_is_empty() {
         let mut stored = Stored::default();
         for _ in 0..EDITS {
             stored = case.apply(&stored, &config);
-            assert_eq!(case.bench.read(&stored), stored, "schema {seed}: a refresh shows drift");
+            assert_eq!(
+                case.bench.read(&stored),
+                stored,
+                "schema {seed}: a refresh shows drift"
+            );
             let again = case.plan(&stored, &config, &Private::default());
-            assert_eq!(again.planned.state, stored.state, "schema {seed}: the second plan is not empty");
+            assert_eq!(
+                again.planned.state, stored.state,
+                "schema {seed}: the second plan is not empty"
+            );
             config = edit(&mut case.rng, &case.bench.entity.schema, &config);
         }
     }
@@ -33,7 +40,10 @@ struct Case {
 
 impl Case {
     fn new(seed: u64) -> Self {
-        let (definition, api) = (tfwasm_cases::resource(seed), Mutex::new(Rng::with_seed(seed)));
+        let (definition, api) = (
+            tfwasm_cases::resource(seed),
+            Mutex::new(Rng::with_seed(seed)),
+        );
         let schema = definition.schema.clone();
         let bench = Bench::of(definition, move |_, request| match request {
             Request::Create(sent) | Request::Read(sent) | Request::Update { planned: sent, .. } => {
@@ -41,13 +51,21 @@ impl Case {
             }
             _ => Ok(Reply::Done),
         });
-        Self { seed, rng: Rng::with_seed(!seed), bench }
+        Self {
+            seed,
+            rng: Rng::with_seed(!seed),
+            bench,
+        }
     }
 
     /// Plans with some values unknown, plans again with all known, and applies.
     fn apply(&mut self, prior: &Stored, config: &Value) -> Stored {
         let (seed, schema) = (self.seed, self.bench.entity.schema.clone());
-        let early = if self.rng.bool() { obscure(&mut self.rng, &schema, config, true) } else { config.clone() };
+        let early = if self.rng.bool() {
+            obscure(&mut self.rng, &schema, config, true)
+        } else {
+            config.clone()
+        };
         let mut saved = self.plan(prior, &early, &Private::default());
         let mut prior = prior.clone();
         if saved.planned.state == prior.state {
@@ -62,11 +80,22 @@ impl Case {
             "schema {seed}\nprior  {}\nearly  {early}\nconfig {config}\nfirst  {first}\nsecond {second}",
             prior.state
         );
-        assert!(is_compatible(&schema, first, second), "the plans disagree: {story}");
-        assert!(plan.replace.is_empty(), "{:?} replaces only during apply: {story}", plan.replace);
+        assert!(
+            is_compatible(&schema, first, second),
+            "the plans disagree: {story}"
+        );
+        assert!(
+            plan.replace.is_empty(),
+            "{:?} replaces only during apply: {story}",
+            plan.replace
+        );
         let result = self.bench.try_apply(&prior.state, &plan, config);
         assert_eq!(result.diagnostics, [], "{story}");
-        assert!(result.value.state.is_wholly_known() && is_compatible(&schema, second, &result.value.state), "{story}");
+        assert!(
+            result.value.state.is_wholly_known()
+                && is_compatible(&schema, second, &result.value.state),
+            "{story}"
+        );
         result.value
     }
 
@@ -74,16 +103,48 @@ impl Case {
     fn plan(&mut self, prior: &Stored, config: &Value, saved: &Private) -> Plan {
         let answer = self.bench.try_plan(prior, config, saved);
         let (plan, planned) = (&answer.value, &answer.value.planned.state);
-        let story = || format!("schema {}\nprior  {}\nconfig {config}\nplan   {planned}", self.seed, prior.state);
+        let story = || {
+            format!(
+                "schema {}\nprior  {}\nconfig {config}\nplan   {planned}",
+                self.seed, prior.state
+            )
+        };
         assert_eq!(answer.diagnostics, [], "{}", story());
-        assert!(plan_is_valid(&self.bench.entity.schema, config, &prior.state, planned), "invalid: {}", story());
-        assert!(plan.replace.iter().all(|path| prior.state.at(path) != planned.at(path)), "{}", story());
+        assert!(
+            plan_is_valid(&self.bench.entity.schema, config, &prior.state, planned),
+            "invalid: {}",
+            story()
+        );
+        assert!(
+            plan.replace
+                .iter()
+                .all(|path| prior.state.at(path) != planned.at(path)),
+            "{}",
+            story()
+        );
 
         let ty = self.bench.entity.schema.ty();
-        let mut resend = |value| msgpack::decode(&msgpack::encode(&shuffled(&mut self.rng, value)), &ty).unwrap();
+        let mut resend = |value| {
+            msgpack::decode(&msgpack::encode(&shuffled(&mut self.rng, value)), &ty).unwrap()
+        };
         let (state, config) = (resend(&prior.state), resend(config));
-        let other = self.bench.try_plan(&Stored { state, ..prior.clone() }, &config, saved).value;
-        assert_eq!((&other.planned, &other.replace), (&plan.planned, &plan.replace), "schema {}", self.seed);
+        let other = self
+            .bench
+            .try_plan(
+                &Stored {
+                    state,
+                    ..prior.clone()
+                },
+                &config,
+                saved,
+            )
+            .value;
+        assert_eq!(
+            (&other.planned, &other.replace),
+            (&plan.planned, &plan.replace),
+            "schema {}",
+            self.seed
+        );
         answer.value
     }
 }

@@ -41,7 +41,10 @@ struct Running(Fake, Arc<Call>);
 #[async_trait]
 impl Instance for Running {
     async fn call(&mut self, request: Request<'_>) -> Result<Reply, Failure> {
-        let name = format!("{request:?}").chars().take_while(char::is_ascii_alphabetic).collect();
+        let name = format!("{request:?}")
+            .chars()
+            .take_while(char::is_ascii_alphabetic)
+            .collect();
         self.0.calls.lock().unwrap().push(name);
         (self.0.behaviour)(&self.1, request)
     }
@@ -67,7 +70,9 @@ pub fn nested(nesting: &str, attributes: Json) -> Json {
 
 /// `base` with the fields of `more`.
 pub fn with(mut base: Json, more: Json) -> Json {
-    base.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
+    base.as_object_mut()
+        .unwrap()
+        .extend(more.as_object().unwrap().clone());
     base
 }
 
@@ -77,7 +82,11 @@ pub fn reply(value: &Value) -> Result<Reply, Failure> {
 
 pub fn typed(json: &Json, ty: &Type) -> Value {
     fn with_unknowns(value: &Value) -> Value {
-        if value.as_str() == Some("?") { Value::UNKNOWN } else { value.with_parts(value.parts().map(with_unknowns)) }
+        if value.as_str() == Some("?") {
+            Value::UNKNOWN
+        } else {
+            value.with_parts(value.parts().map(with_unknowns))
+        }
     }
     with_unknowns(&json.into()).convert(ty).unwrap()
 }
@@ -86,11 +95,26 @@ pub fn provider(
     definition: Definition,
     behaviour: impl Fn(&Call, Request) -> Result<Reply, Failure> + Send + Sync + 'static,
 ) -> (Provider, Arc<Mutex<Vec<String>>>) {
-    let fake = Fake { behaviour: Arc::new(behaviour), calls: Arc::default() };
+    let fake = Fake {
+        behaviour: Arc::new(behaviour),
+        calls: Arc::default(),
+    };
     let (kind, name, calls) = (definition.kind, definition.name.clone(), fake.calls.clone());
-    let entries = vec![Entry { kind, name, load: Box::new(move || Ok(definition.clone())) }];
+    let entries = vec![Entry {
+        kind,
+        name,
+        load: Box::new(move || Ok(definition.clone())),
+    }];
     (
-        Provider::new(vec![Member { name: "fake".into(), guest: Arc::new(fake), entries, secrets: vec![] }], vec![]),
+        Provider::new(
+            vec![Member {
+                name: "fake".into(),
+                guest: Arc::new(fake),
+                entries,
+                secrets: vec![],
+            }],
+            vec![],
+        ),
         calls,
     )
 }
@@ -103,7 +127,9 @@ pub fn now<T>(future: impl Future<Output = T>) -> T {
 impl Bench {
     /// For a definition whose guest must never be entered.
     pub fn new(definition: Json) -> Self {
-        Self::with_guest(definition, |_, request| panic!("the guest was called: {request:?}"))
+        Self::with_guest(definition, |_, request| {
+            panic!("the guest was called: {request:?}")
+        })
     }
 
     pub fn with_guest(
@@ -122,9 +148,16 @@ impl Bench {
         assert_eq!(provider.check(), []);
         let connection = provider.connect();
         if kind != Kind::Provider {
-            assert_eq!(now(connection.configure("1.15.5", Value::Null, Capabilities::default())), []);
+            assert_eq!(
+                now(connection.configure("1.15.5", Value::Null, Capabilities::default())),
+                []
+            );
         }
-        Self { entity: provider.entity(kind, &name).unwrap(), connection, calls }
+        Self {
+            entity: provider.entity(kind, &name).unwrap(),
+            connection,
+            calls,
+        }
     }
 
     pub fn value(&self, json: Json) -> Value {
@@ -138,13 +171,25 @@ impl Bench {
 
     /// Each diagnostic's detail, in order.
     pub fn validate(&self, config: Json) -> Vec<String> {
-        let capabilities = Capabilities { write_only: true, ..Capabilities::default() };
-        let diagnostics = now(self.connection.validate(&self.entity, &self.value(config), capabilities));
-        diagnostics.into_iter().map(|diagnostic| diagnostic.detail).collect()
+        let capabilities = Capabilities {
+            write_only: true,
+            ..Capabilities::default()
+        };
+        let diagnostics =
+            now(self
+                .connection
+                .validate(&self.entity, &self.value(config), capabilities));
+        diagnostics
+            .into_iter()
+            .map(|diagnostic| diagnostic.detail)
+            .collect()
     }
 
     pub fn stored(&self, state: Json) -> Stored {
-        Stored { state: self.value(state), ..Stored::default() }
+        Stored {
+            state: self.value(state),
+            ..Stored::default()
+        }
     }
 
     pub fn try_plan(&self, prior: &Stored, config: &Value, saved: &Private) -> Answer<Plan> {
@@ -165,22 +210,45 @@ impl Bench {
     #[track_caller]
     pub fn expect_plan(&self, prior: Json, config: Json, planned: Json, replace: &[&str]) -> Plan {
         let plan = self.plan_from(&self.stored(prior), config);
-        assert_eq!(plan.planned.state.to_string(), self.value(planned).to_string());
-        assert_eq!(plan.replace.iter().map(ToString::to_string).collect::<Vec<_>>(), replace);
+        assert_eq!(
+            plan.planned.state.to_string(),
+            self.value(planned).to_string()
+        );
+        assert_eq!(
+            plan.replace
+                .iter()
+                .map(ToString::to_string)
+                .collect::<Vec<_>>(),
+            replace
+        );
         plan
     }
 
     pub fn try_apply(&self, prior: &Value, plan: &Plan, config: &Value) -> Answer<Stored> {
-        now(self.connection.apply(&self.entity, prior.clone(), plan.planned.clone(), config, &Caller::default()))
+        now(self.connection.apply(
+            &self.entity,
+            prior.clone(),
+            plan.planned.clone(),
+            config,
+            &Caller::default(),
+        ))
     }
 
     /// Plans and applies.
     pub fn change(&self, prior: &Stored, config: Json) -> Answer<Stored> {
-        self.try_apply(&prior.state, &self.plan_from(prior, config.clone()), &self.value(config))
+        self.try_apply(
+            &prior.state,
+            &self.plan_from(prior, config.clone()),
+            &self.value(config),
+        )
     }
 
     pub fn read(&self, current: &Stored) -> Stored {
-        succeeded(now(self.connection.read(&self.entity, current.clone(), &Caller::default())))
+        succeeded(now(self.connection.read(
+            &self.entity,
+            current.clone(),
+            &Caller::default(),
+        )))
     }
 }
 
@@ -193,7 +261,9 @@ pub fn succeeded<T>(answer: Answer<T>) -> T {
 /// The one error of an answer, as text.
 #[track_caller]
 pub fn error<T>(answer: &Answer<T>) -> String {
-    let [only] = answer.diagnostics.as_slice() else { panic!("expected one error: {:#?}", answer.diagnostics) };
+    let [only] = answer.diagnostics.as_slice() else {
+        panic!("expected one error: {:#?}", answer.diagnostics)
+    };
     assert!(only.is_error());
     only.to_string()
 }

@@ -22,8 +22,10 @@ use tokio_rustls::TlsAcceptor;
 use tokio_util::sync::CancellationToken;
 
 /// The variable and value by which a client tells a plugin that no person started it. It is no secret.
-pub const COOKIE: (&str, &str) =
-    ("TF_PLUGIN_MAGIC_COOKIE", "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2");
+pub const COOKIE: (&str, &str) = (
+    "TF_PLUGIN_MAGIC_COOKIE",
+    "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2",
+);
 
 /// How often to look whether the client is still there. One that is killed says nothing.
 const WATCH: Duration = Duration::from_secs(1);
@@ -37,7 +39,9 @@ pub fn launched_by_client() -> bool {
 /// `load` runs inside the runtime while the client connects. If it fails, every call is answered with its error.
 pub fn serve(load: impl FnOnce() -> Result<Provider>) -> Result<Infallible> {
     logging::init();
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .enable_all()
+        .build()?;
     if let Err(error) = runtime.block_on(listen(load)) {
         // The client shows what it reads in place of a handshake, and hides stderr.
         _ = writeln!(std::io::stdout(), "{error:#}");
@@ -51,7 +55,10 @@ async fn listen(load: impl FnOnce() -> Result<Provider>) -> Result<()> {
     let client = getppid();
     // Ctrl-C reaches the whole process group. The client answers it by calling StopProvider.
     let _ignored = signal(SignalKind::interrupt())?;
-    let (mut terminate, mut hangup) = (signal(SignalKind::terminate())?, signal(SignalKind::hangup())?);
+    let (mut terminate, mut hangup) = (
+        signal(SignalKind::terminate())?,
+        signal(SignalKind::hangup())?,
+    );
     let (_socket, listener, tls) = handshake()?;
     let provider = load().map_err(|error| format!("{error:#}"));
 
@@ -87,19 +94,36 @@ fn handshake() -> Result<(Socket, Listener, Option<TlsAcceptor>)> {
         "this provider speaks plugin protocol 6, which needs Terraform 1.0 or later, or OpenTofu"
     );
     let client = env::var_os("PLUGIN_CLIENT_CERT").filter(|pem| !pem.is_empty());
-    let (tls, certificate) = client.map(|pem| tls::acceptor(pem.as_encoded_bytes())).transpose()?.unzip();
+    let (tls, certificate) = client
+        .map(|pem| tls::acceptor(pem.as_encoded_bytes()))
+        .transpose()?
+        .unzip();
     let (socket, listener) = Socket::bind()?;
-    let line =
-        format!("1|6|unix|{}|grpc|{}\n", socket.path, STANDARD_NO_PAD.encode(certificate.as_deref().unwrap_or(&[])));
-    std::io::stdout().write_all(line.as_bytes()).context("cannot write the handshake")?;
+    let line = format!(
+        "1|6|unix|{}|grpc|{}\n",
+        socket.path,
+        STANDARD_NO_PAD.encode(certificate.as_deref().unwrap_or(&[]))
+    );
+    std::io::stdout()
+        .write_all(line.as_bytes())
+        .context("cannot write the handshake")?;
     Ok((socket, listener, tls))
 }
 
 /// None if the peer is not the client.
-async fn admit(stream: UnixStream, tls: Option<TlsAcceptor>, session: Session, stop: CancellationToken) -> Option<End> {
-    let Some(tls) = tls else { return Some(server::serve(stream, session, &stop).await) };
+async fn admit(
+    stream: UnixStream,
+    tls: Option<TlsAcceptor>,
+    session: Session,
+    stop: CancellationToken,
+) -> Option<End> {
+    let Some(tls) = tls else {
+        return Some(server::serve(stream, session, &stop).await);
+    };
     let accepted = stop.run_until_cancelled(tls.accept(stream)).await?;
-    let mut stream = accepted.inspect_err(|error| log::warn!("refused a connection: {error}")).ok()?;
+    let mut stream = accepted
+        .inspect_err(|error| log::warn!("refused a connection: {error}"))
+        .ok()?;
     // HTTP/2 already bounds what waits to be sent; a second, smaller bound would only split the writes.
     stream.get_mut().1.set_buffer_limit(Some(1 << 20));
     Some(server::serve(stream, session, &stop).await)

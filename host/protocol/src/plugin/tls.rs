@@ -6,7 +6,8 @@ use p521::{
     pkcs8::DecodePublicKey,
 };
 use rustls::{
-    CertificateError, DigitallySignedStruct, DistinguishedName, Error, PeerIncompatible, ServerConfig, SignatureScheme,
+    CertificateError, DigitallySignedStruct, DistinguishedName, Error, PeerIncompatible,
+    ServerConfig, SignatureScheme,
     client::danger::HandshakeSignatureValid,
     crypto::{self, WebPkiSupportedAlgorithms, ring::kx_group},
     pki_types::{CertificateDer, UnixTime, pem::PemObject},
@@ -20,12 +21,19 @@ use tokio_rustls::TlsAcceptor;
 
 /// An acceptor that admits only the holder of `client_pem`, and the certificate that it presents.
 pub fn acceptor(client_pem: &[u8]) -> Result<(TlsAcceptor, CertificateDer<'static>)> {
-    let certificate = CertificateDer::from_pem_slice(client_pem).context("PLUGIN_CLIENT_CERT is not a certificate")?;
-    #[expect(deprecated, reason = "a local socket needs no post-quantum key exchange")]
+    let certificate = CertificateDer::from_pem_slice(client_pem)
+        .context("PLUGIN_CLIENT_CERT is not a certificate")?;
+    #[expect(
+        deprecated,
+        reason = "a local socket needs no post-quantum key exchange"
+    )]
     let mut provider = crypto::ring::default_provider();
     // With P-384 on offer, rustls would turn down the client's key share and ask for that much slower one.
     provider.kx_groups = vec![kx_group::X25519, kx_group::SECP256R1];
-    let verifier = Announced { certificate, algorithms: provider.signature_verification_algorithms };
+    let verifier = Announced {
+        certificate,
+        algorithms: provider.signature_verification_algorithms,
+    };
     // rcgen's default is P-384, which would cost a quarter of a small plan's CPU.
     let key = rcgen::KeyPair::generate_for(&rcgen::PKCS_ECDSA_P256_SHA256)?;
     let ours = rcgen::CertificateParams::new(["localhost".into()])?.self_signed(&key)?;
@@ -73,9 +81,13 @@ impl ClientCertVerifier for Announced {
             return crypto::verify_tls13_signature(message, certificate, signed, &self.algorithms);
         }
         let key = ParsedCertificate::try_from(certificate)?.subject_public_key_info();
-        let key = VerifyingKey::from_public_key_der(&key).map_err(|_| CertificateError::BadEncoding)?;
-        let verified = Signature::from_der(signed.signature()).and_then(|signature| key.verify(message, &signature));
-        verified.map(|()| HandshakeSignatureValid::assertion()).map_err(|_| CertificateError::BadSignature.into())
+        let key =
+            VerifyingKey::from_public_key_der(&key).map_err(|_| CertificateError::BadEncoding)?;
+        let verified = Signature::from_der(signed.signature())
+            .and_then(|signature| key.verify(message, &signature));
+        verified
+            .map(|()| HandshakeSignatureValid::assertion())
+            .map_err(|_| CertificateError::BadSignature.into())
     }
 
     fn verify_tls12_signature(
@@ -88,6 +100,10 @@ impl ClientCertVerifier for Announced {
     }
 
     fn supported_verify_schemes(&self) -> Vec<SignatureScheme> {
-        [vec![SignatureScheme::ECDSA_NISTP521_SHA512], self.algorithms.supported_schemes()].concat()
+        [
+            vec![SignatureScheme::ECDSA_NISTP521_SHA512],
+            self.algorithms.supported_schemes(),
+        ]
+        .concat()
     }
 }

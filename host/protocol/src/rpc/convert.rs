@@ -11,9 +11,9 @@ use tfwasm_wit::{Diagnostic, Path, Severity, Step, Value, codec::msgpack};
 /// Empty if the value is absent.
 pub fn optional(value: &Option<wire::DynamicValue>) -> Result<&[u8], Diagnostic> {
     match value {
-        Some(value) if value.msgpack.is_empty() && !value.json.is_empty() => {
-            Err(malformed("Values must be sent as MessagePack, not as JSON."))
-        }
+        Some(value) if value.msgpack.is_empty() && !value.json.is_empty() => Err(malformed(
+            "Values must be sent as MessagePack, not as JSON.",
+        )),
         Some(value) => Ok(&value.msgpack),
         None => Ok(&[]),
     }
@@ -21,25 +21,40 @@ pub fn optional(value: &Option<wire::DynamicValue>) -> Result<&[u8], Diagnostic>
 
 /// Clients spell out a null. To take a missing value for one would turn a broken request into a delete.
 pub fn required(value: &Option<wire::DynamicValue>) -> Result<&[u8], Diagnostic> {
-    Some(optional(value)?).filter(|bytes| !bytes.is_empty()).ok_or_else(|| malformed("A value is missing."))
+    Some(optional(value)?)
+        .filter(|bytes| !bytes.is_empty())
+        .ok_or_else(|| malformed("A value is missing."))
 }
 
 pub fn packed(msgpack: Vec<u8>) -> Option<wire::DynamicValue> {
-    Some(wire::DynamicValue { msgpack: msgpack.into(), json: Bytes::new() })
+    Some(wire::DynamicValue {
+        msgpack: msgpack.into(),
+        json: Bytes::new(),
+    })
 }
 
-pub fn decode_identity(entity: &Entity, identity: &Option<wire::Identity>) -> Result<Value, Diagnostic> {
-    identity.as_ref().map_or(Ok(Value::Null), |identity| entity.decode_identity(optional(&identity.data)?))
+pub fn decode_identity(
+    entity: &Entity,
+    identity: &Option<wire::Identity>,
+) -> Result<Value, Diagnostic> {
+    identity.as_ref().map_or(Ok(Value::Null), |identity| {
+        entity.decode_identity(optional(&identity.data)?)
+    })
 }
 
 pub fn encode_identity(identity: &Value) -> Option<wire::Identity> {
-    (!identity.is_null()).then(|| wire::Identity { data: packed(msgpack::encode(identity)) })
+    (!identity.is_null()).then(|| wire::Identity {
+        data: packed(msgpack::encode(identity)),
+    })
 }
 
 /// State, private data and identity, as messages hold them.
 type Triple = (Option<wire::DynamicValue>, Bytes, Option<wire::Identity>);
 
-pub fn decode_stored(entity: &Entity, (state, private, identity): &Triple) -> Result<Stored, Diagnostic> {
+pub fn decode_stored(
+    entity: &Entity,
+    (state, private, identity): &Triple,
+) -> Result<Stored, Diagnostic> {
     Ok(Stored {
         state: entity.decode(required(state)?)?,
         private: Private::decode(private)?,
@@ -48,7 +63,11 @@ pub fn decode_stored(entity: &Entity, (state, private, identity): &Triple) -> Re
 }
 
 pub fn encode_stored(entity: &Entity, stored: &Stored) -> Triple {
-    (packed(entity.encode(&stored.state)), stored.private.encode().into(), encode_identity(&stored.identity))
+    (
+        packed(entity.encode(&stored.state)),
+        stored.private.encode().into(),
+        encode_identity(&stored.identity),
+    )
 }
 
 pub fn raw_state(raw: &Option<wire::RawState>) -> Result<RawState<'_>, Diagnostic> {
@@ -74,13 +93,20 @@ pub fn deferred(deferral: Option<Deferral>) -> Option<wire::Deferred> {
         Deferral::ProviderConfigUnknown => wire::Reason::ProviderConfigUnknown,
         Deferral::AbsentPrerequisite => wire::Reason::AbsentPrerequisite,
     };
-    Some(wire::Deferred { reason: reason.into() })
+    Some(wire::Deferred {
+        reason: reason.into(),
+    })
 }
 
 /// Its private data, and when to renew it.
 pub fn lease(lease: &Lease) -> (Bytes, Option<wire::Timestamp>) {
-    let time = lease.renew_after.and_then(|delay| jiff::Timestamp::now().checked_add(delay).ok());
-    let time = time.map(|time| wire::Timestamp { seconds: time.as_second(), nanos: time.subsec_nanosecond() });
+    let time = lease
+        .renew_after
+        .and_then(|delay| jiff::Timestamp::now().checked_add(delay).ok());
+    let time = time.map(|time| wire::Timestamp {
+        seconds: time.as_second(),
+        nanos: time.subsec_nanosecond(),
+    });
     (lease.private.encode().into(), time)
 }
 
@@ -91,7 +117,13 @@ pub fn path(path: &Path) -> wire::AttributePath {
         Step::Index(index) => Some(Selector::Index(*index as i64)),
         Step::Element(_) => None,
     });
-    wire::AttributePath { steps: selectors.map(|selector| wire::PathStep { selector: Some(selector) }).collect() }
+    wire::AttributePath {
+        steps: selectors
+            .map(|selector| wire::PathStep {
+                selector: Some(selector),
+            })
+            .collect(),
+    }
 }
 
 pub fn diagnostics(diagnostics: Vec<Diagnostic>) -> Vec<wire::Diagnostic> {

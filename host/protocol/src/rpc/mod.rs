@@ -95,7 +95,9 @@ pub async fn route(session: Arc<Session>, request: Request<Incoming>) -> Respons
         "ConfigureStateStore" => unary!(stores::configure),
         "GetStates" => unary!(stores::states),
         "ReadStateBytes" => streamed!(stores::read, wire::ReadChunk),
-        "WriteStateBytes" => answer!(|response| stores::write(&session, inbox, &mut response).await),
+        "WriteStateBytes" => {
+            answer!(|response| stores::write(&session, inbox, &mut response).await)
+        }
         "DeleteState" => unary!(stores::delete),
         "LockState" => unary!(stores::lock),
         "UnlockState" => unary!(stores::unlock),

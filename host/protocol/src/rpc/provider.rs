@@ -7,14 +7,25 @@ use tfwasm_wit::schema::Kind;
 
 type Describe<Description> = fn(&Provider) -> Result<Description, tfwasm_wit::Diagnostic>;
 
-pub async fn describe<D>(session: &Session, describe: Describe<D>, _: Empty, response: &mut D) -> Handled {
+pub async fn describe<D>(
+    session: &Session,
+    describe: Describe<D>,
+    _: Empty,
+    response: &mut D,
+) -> Handled {
     *response = describe(session.provider())?;
     Ok(Vec::new())
 }
 
 pub async fn configure(session: &Session, request: ConfigureRequest, _: &mut Outcome) -> Handled {
     let (_, config) = session.decode(Kind::Provider, "", &request.config)?;
-    Ok(session.configure(&request.terraform_version, config, convert::capabilities(request.client_capabilities)).await)
+    Ok(session
+        .configure(
+            &request.terraform_version,
+            config,
+            convert::capabilities(request.client_capabilities),
+        )
+        .await)
 }
 
 pub async fn stop(session: &Session, _: Empty, _: &mut StopResponse) -> Handled {
@@ -22,9 +33,20 @@ pub async fn stop(session: &Session, _: Empty, _: &mut StopResponse) -> Handled 
     Ok(Vec::new())
 }
 
-pub async fn validate(session: &Session, kind: Kind, request: ConfigRequest, _: &mut Outcome) -> Handled {
+pub async fn validate(
+    session: &Session,
+    kind: Kind,
+    request: ConfigRequest,
+    _: &mut Outcome,
+) -> Handled {
     let (entity, config) = session.decode(kind, &request.type_name, &request.config)?;
-    Ok(session.validate(&entity, &config, convert::capabilities(request.client_capabilities)).await)
+    Ok(session
+        .validate(
+            &entity,
+            &config,
+            convert::capabilities(request.client_capabilities),
+        )
+        .await)
 }
 
 pub async fn validate_block(
@@ -32,10 +54,35 @@ pub async fn validate_block(
     ValidateProviderRequest { config }: ValidateProviderRequest,
     _: &mut ValidateProviderResponse,
 ) -> Handled {
-    validate(session, Kind::Provider, ConfigRequest { config, ..Default::default() }, &mut Outcome::default()).await
+    validate(
+        session,
+        Kind::Provider,
+        ConfigRequest {
+            config,
+            ..Default::default()
+        },
+        &mut Outcome::default(),
+    )
+    .await
 }
 
-pub async fn validate_list(session: &Session, request: ValidateListRequest, response: &mut Outcome) -> Handled {
-    let ValidateListRequest { type_name, config, .. } = request;
-    validate(session, Kind::List, ConfigRequest { type_name, config, client_capabilities: None }, response).await
+pub async fn validate_list(
+    session: &Session,
+    request: ValidateListRequest,
+    response: &mut Outcome,
+) -> Handled {
+    let ValidateListRequest {
+        type_name, config, ..
+    } = request;
+    validate(
+        session,
+        Kind::List,
+        ConfigRequest {
+            type_name,
+            config,
+            client_capabilities: None,
+        },
+        response,
+    )
+    .await
 }

@@ -25,21 +25,47 @@ macro_rules! in_a_field {
     )*};
 }
 
-in_a_field!(Outcome, Metadata, ProviderSchema, IdentitySchemas, Functions, ValidateProviderResponse);
-in_a_field!(ReadResponse, PlanResponse, ApplyResponse, ValueResponse, IdentityResponse, ImportResponse, MoveResponse);
-in_a_field!(DataResponse, OpenResponse, RenewResponse, ListEvent, PlanActionResponse);
+in_a_field!(
+    Outcome,
+    Metadata,
+    ProviderSchema,
+    IdentitySchemas,
+    Functions,
+    ValidateProviderResponse
+);
+in_a_field!(
+    ReadResponse,
+    PlanResponse,
+    ApplyResponse,
+    ValueResponse,
+    IdentityResponse,
+    ImportResponse,
+    MoveResponse
+);
+in_a_field!(
+    DataResponse,
+    OpenResponse,
+    RenewResponse,
+    ListEvent,
+    PlanActionResponse
+);
 in_a_field!(ConfigureStoreResponse, States, ReadChunk, LockResponse);
 
 impl Report for ActionEvent {
     fn report(&mut self, diagnostics: Diagnostics) {
-        self.event = Some(action_event::Event::Completed(Outcome { diagnostics: convert::diagnostics(diagnostics) }));
+        self.event = Some(action_event::Event::Completed(Outcome {
+            diagnostics: convert::diagnostics(diagnostics),
+        }));
     }
 }
 
 impl Report for FunctionResponse {
     fn report(&mut self, diagnostics: Diagnostics) {
         if let Some(error) = diagnostics.first() {
-            self.error = Some(FunctionError { text: error.to_string(), function_argument: None });
+            self.error = Some(FunctionError {
+                text: error.to_string(),
+                function_argument: None,
+            });
         }
     }
 }

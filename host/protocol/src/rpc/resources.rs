@@ -6,21 +6,42 @@ use tfwasm_engine::{self as engine, ImportBy, MovedFrom, Part, Private};
 use tfwasm_wit::schema::Kind;
 
 pub async fn read(session: &Session, request: ReadRequest, response: &mut ReadResponse) -> Handled {
-    let current = (request.current_state, request.private, request.current_identity);
+    let current = (
+        request.current_state,
+        request.private,
+        request.current_identity,
+    );
     (response.new_state, response.private, response.new_identity) = current.clone();
 
-    let resource = session.provider().entity(Kind::Resource, &request.type_name)?;
+    let resource = session
+        .provider()
+        .entity(Kind::Resource, &request.type_name)?;
     let caller = session.caller(request.client_capabilities, &request.provider_meta)?;
-    let answer = session.read(&resource, convert::decode_stored(&resource, &current)?, &caller).await;
+    let answer = session
+        .read(
+            &resource,
+            convert::decode_stored(&resource, &current)?,
+            &caller,
+        )
+        .await;
 
-    (response.new_state, response.private, response.new_identity) = convert::encode_stored(&resource, &answer.value);
+    (response.new_state, response.private, response.new_identity) =
+        convert::encode_stored(&resource, &answer.value);
     response.deferred = convert::deferred(answer.deferred);
     Ok(answer.diagnostics)
 }
 
 pub async fn plan(session: &Session, request: PlanRequest, response: &mut PlanResponse) -> Handled {
-    let prior = (request.prior_state, request.prior_private, request.prior_identity);
-    (response.planned_state, response.planned_private, response.planned_identity) = prior.clone();
+    let prior = (
+        request.prior_state,
+        request.prior_private,
+        request.prior_identity,
+    );
+    (
+        response.planned_state,
+        response.planned_private,
+        response.planned_identity,
+    ) = prior.clone();
 
     let (resource, config) = session.decode(Kind::Resource, &request.type_name, &request.config)?;
     let request = engine::PlanRequest {
@@ -31,65 +52,131 @@ pub async fn plan(session: &Session, request: PlanRequest, response: &mut PlanRe
     };
     let answer = session.plan(&resource, request).await;
 
-    (response.planned_state, response.planned_private, response.planned_identity) =
-        convert::encode_stored(&resource, &answer.value.planned);
+    (
+        response.planned_state,
+        response.planned_private,
+        response.planned_identity,
+    ) = convert::encode_stored(&resource, &answer.value.planned);
     response.requires_replace = answer.value.replace.iter().map(convert::path).collect();
     response.deferred = convert::deferred(answer.deferred);
     Ok(answer.diagnostics)
 }
 
-pub async fn apply(session: &Session, request: ApplyRequest, response: &mut ApplyResponse) -> Handled {
-    let planned = (request.planned_state, request.planned_private, request.planned_identity);
+pub async fn apply(
+    session: &Session,
+    request: ApplyRequest,
+    response: &mut ApplyResponse,
+) -> Handled {
+    let planned = (
+        request.planned_state,
+        request.planned_private,
+        request.planned_identity,
+    );
     (_, response.private, response.new_identity) = planned.clone();
     response.new_state = request.prior_state.clone();
 
-    let (resource, prior) = session.decode(Kind::Resource, &request.type_name, &request.prior_state)?;
+    let (resource, prior) =
+        session.decode(Kind::Resource, &request.type_name, &request.prior_state)?;
     let planned = convert::decode_stored(&resource, &planned)?;
     let config = resource.decode(convert::optional(&request.config)?)?;
     if !prior.is_wholly_known() || planned.state.is_unknown() {
-        return Err(malformed("The prior state, or the plan as a whole, is unknown."));
+        return Err(malformed(
+            "The prior state, or the plan as a whole, is unknown.",
+        ));
     }
     let caller = session.caller(None, &request.provider_meta)?;
-    let answer = session.apply(&resource, prior, planned, &config, &caller).await;
+    let answer = session
+        .apply(&resource, prior, planned, &config, &caller)
+        .await;
 
-    (response.new_state, response.private, response.new_identity) = convert::encode_stored(&resource, &answer.value);
+    (response.new_state, response.private, response.new_identity) =
+        convert::encode_stored(&resource, &answer.value);
     Ok(answer.diagnostics)
 }
 
-pub async fn upgrade(session: &Session, request: UpgradeRequest, response: &mut ValueResponse) -> Handled {
-    let resource = session.provider().entity(Kind::Resource, &request.type_name)?;
-    let answer = session.upgrade(&resource, Part::State, request.version, convert::raw_state(&request.raw)?).await;
+pub async fn upgrade(
+    session: &Session,
+    request: UpgradeRequest,
+    response: &mut ValueResponse,
+) -> Handled {
+    let resource = session
+        .provider()
+        .entity(Kind::Resource, &request.type_name)?;
+    let answer = session
+        .upgrade(
+            &resource,
+            Part::State,
+            request.version,
+            convert::raw_state(&request.raw)?,
+        )
+        .await;
     response.value = convert::packed(resource.encode(&answer.value));
     Ok(answer.diagnostics)
 }
 
-pub async fn upgrade_identity(session: &Session, request: UpgradeRequest, response: &mut IdentityResponse) -> Handled {
-    let resource = session.provider().entity(Kind::Resource, &request.type_name)?;
-    let answer = session.upgrade(&resource, Part::Identity, request.version, convert::raw_state(&request.raw)?).await;
+pub async fn upgrade_identity(
+    session: &Session,
+    request: UpgradeRequest,
+    response: &mut IdentityResponse,
+) -> Handled {
+    let resource = session
+        .provider()
+        .entity(Kind::Resource, &request.type_name)?;
+    let answer = session
+        .upgrade(
+            &resource,
+            Part::Identity,
+            request.version,
+            convert::raw_state(&request.raw)?,
+        )
+        .await;
     response.identity = convert::encode_identity(&answer.value);
     Ok(answer.diagnostics)
 }
 
-pub async fn import(session: &Session, request: ImportRequest, response: &mut ImportResponse) -> Handled {
-    let resource = session.provider().entity(Kind::Resource, &request.type_name)?;
+pub async fn import(
+    session: &Session,
+    request: ImportRequest,
+    response: &mut ImportResponse,
+) -> Handled {
+    let resource = session
+        .provider()
+        .entity(Kind::Resource, &request.type_name)?;
     let given = convert::decode_identity(&resource, &request.identity)?;
     let by = match request.id.as_str() {
         _ if given.is_present() => ImportBy::Identity(&given),
         "" => return Err(malformed("An import needs an ID or an identity.")),
         id => ImportBy::Id(id),
     };
-    let answer = session.import(&resource, by, &session.caller(request.client_capabilities, &None)?).await;
+    let answer = session
+        .import(
+            &resource,
+            by,
+            &session.caller(request.client_capabilities, &None)?,
+        )
+        .await;
 
     if !answer.value.state.is_null() {
         let (state, private, identity) = convert::encode_stored(&resource, &answer.value);
-        response.imported_resources.push(ImportedResource { type_name: request.type_name, state, private, identity });
+        response.imported_resources.push(ImportedResource {
+            type_name: request.type_name,
+            state,
+            private,
+            identity,
+        });
     }
     response.deferred = convert::deferred(answer.deferred);
     Ok(answer.diagnostics)
 }
 
-pub async fn move_state(session: &Session, request: MoveRequest, response: &mut MoveResponse) -> Handled {
-    let resource = session.provider().entity(Kind::Resource, &request.target_type_name)?;
+pub async fn move_state(
+    session: &Session,
+    request: MoveRequest,
+    response: &mut MoveResponse,
+) -> Handled {
+    let resource = session
+        .provider()
+        .entity(Kind::Resource, &request.target_type_name)?;
     let from = MovedFrom {
         provider: &request.source_provider_address,
         name: &request.source_type_name,
@@ -98,12 +185,19 @@ pub async fn move_state(session: &Session, request: MoveRequest, response: &mut 
         private: &request.source_private,
     };
     let answer = session.move_state(&resource, from).await;
-    (response.target_state, response.target_private, response.target_identity) =
-        convert::encode_stored(&resource, &answer.value);
+    (
+        response.target_state,
+        response.target_private,
+        response.target_identity,
+    ) = convert::encode_stored(&resource, &answer.value);
     Ok(answer.diagnostics)
 }
 
-pub async fn generate_config(session: &Session, request: GenerateRequest, response: &mut ValueResponse) -> Handled {
+pub async fn generate_config(
+    session: &Session,
+    request: GenerateRequest,
+    response: &mut ValueResponse,
+) -> Handled {
     let (resource, state) = session.decode(Kind::Resource, &request.type_name, &request.state)?;
     response.value = convert::packed(resource.encode(&session.generate_config(&resource, &state)));
     Ok(Vec::new())

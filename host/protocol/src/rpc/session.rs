@@ -19,8 +19,13 @@ pub struct Session {
 impl Session {
     pub fn new(provider: Result<&Provider, &String>) -> Self {
         Self {
-            connection: provider.map_or_else(|_| Provider::new(Vec::new(), Vec::new()).connect(), Provider::connect),
-            failure: provider.err().map(|why| Diagnostic::error("Cannot start the provider", why)),
+            connection: provider.map_or_else(
+                |_| Provider::new(Vec::new(), Vec::new()).connect(),
+                Provider::connect,
+            ),
+            failure: provider
+                .err()
+                .map(|why| Diagnostic::error("Cannot start the provider", why)),
             chunk_sizes: Mutex::default(),
             shutdown: Notify::new(),
         }
@@ -31,7 +36,10 @@ impl Session {
         if let Some(failure) = &self.failure {
             return vec![failure.clone()];
         }
-        contained(adapter).await.flatten().unwrap_or_else(|error| vec![self.redact(error)])
+        contained(adapter)
+            .await
+            .flatten()
+            .unwrap_or_else(|error| vec![self.redact(error)])
     }
 
     /// The entity that a request names, and the value that it brings for it.
@@ -53,9 +61,15 @@ impl Session {
     ) -> Result<Caller, Diagnostic> {
         let provider_meta = match convert::optional(provider_meta)? {
             [] => Value::Null,
-            bytes => self.provider().entity(Kind::ProviderMeta, "")?.decode(bytes)?,
+            bytes => self
+                .provider()
+                .entity(Kind::ProviderMeta, "")?
+                .decode(bytes)?,
         };
-        Ok(Caller { capabilities: convert::capabilities(capabilities), provider_meta })
+        Ok(Caller {
+            capabilities: convert::capabilities(capabilities),
+            provider_meta,
+        })
     }
 }
 

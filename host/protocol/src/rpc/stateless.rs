@@ -7,7 +7,11 @@ use std::sync::Arc;
 use tfwasm_engine::{Entity, Event, Private, Sink};
 use tfwasm_wit::schema::Kind;
 
-pub async fn read_data(session: &Session, request: DataRequest, response: &mut DataResponse) -> Handled {
+pub async fn read_data(
+    session: &Session,
+    request: DataRequest,
+    response: &mut DataResponse,
+) -> Handled {
     let (source, config) = session.decode(Kind::DataSource, &request.type_name, &request.config)?;
     let caller = session.caller(request.client_capabilities, &request.provider_meta)?;
     let answer = session.read_data(&source, &config, &caller).await;
@@ -16,9 +20,20 @@ pub async fn read_data(session: &Session, request: DataRequest, response: &mut D
     Ok(answer.diagnostics)
 }
 
-pub async fn open(session: &Session, request: ConfigRequest, response: &mut OpenResponse) -> Handled {
-    let (ephemeral, config) = session.decode(Kind::Ephemeral, &request.type_name, &request.config)?;
-    let answer = session.open(&ephemeral, &config, &session.caller(request.client_capabilities, &None)?).await;
+pub async fn open(
+    session: &Session,
+    request: ConfigRequest,
+    response: &mut OpenResponse,
+) -> Handled {
+    let (ephemeral, config) =
+        session.decode(Kind::Ephemeral, &request.type_name, &request.config)?;
+    let answer = session
+        .open(
+            &ephemeral,
+            &config,
+            &session.caller(request.client_capabilities, &None)?,
+        )
+        .await;
     let (result, lease) = answer.value;
     response.result = convert::packed(ephemeral.encode(&result));
     (response.private, response.renew_at) = convert::lease(&lease);
@@ -26,29 +41,51 @@ pub async fn open(session: &Session, request: ConfigRequest, response: &mut Open
     Ok(answer.diagnostics)
 }
 
-pub async fn renew(session: &Session, request: LeaseRequest, response: &mut RenewResponse) -> Handled {
+pub async fn renew(
+    session: &Session,
+    request: LeaseRequest,
+    response: &mut RenewResponse,
+) -> Handled {
     response.private = request.private;
-    let ephemeral = session.provider().entity(Kind::Ephemeral, &request.type_name)?;
-    let answer = session.renew(&ephemeral, Private::decode(&response.private)?).await;
+    let ephemeral = session
+        .provider()
+        .entity(Kind::Ephemeral, &request.type_name)?;
+    let answer = session
+        .renew(&ephemeral, Private::decode(&response.private)?)
+        .await;
     (response.private, response.renew_at) = convert::lease(&answer.value);
     Ok(answer.diagnostics)
 }
 
 pub async fn close(session: &Session, request: LeaseRequest, _: &mut Outcome) -> Handled {
-    let ephemeral = session.provider().entity(Kind::Ephemeral, &request.type_name)?;
-    Ok(session.close(&ephemeral, Private::decode(&request.private)?).await)
+    let ephemeral = session
+        .provider()
+        .entity(Kind::Ephemeral, &request.type_name)?;
+    Ok(session
+        .close(&ephemeral, Private::decode(&request.private)?)
+        .await)
 }
 
-pub async fn call_function(session: &Session, request: FunctionRequest, response: &mut FunctionResponse) -> Handled {
+pub async fn call_function(
+    session: &Session,
+    request: FunctionRequest,
+    response: &mut FunctionResponse,
+) -> Handled {
     let function = session.provider().entity(Kind::Function, &request.name)?;
     let arguments: Vec<_> = request.arguments.into_iter().map(Some).collect();
     // OpenTofu sends a null argument as an empty value.
-    let arguments: Vec<_> = arguments.iter().map(convert::optional).collect::<Result<_, _>>()?;
+    let arguments: Vec<_> = arguments
+        .iter()
+        .map(convert::optional)
+        .collect::<Result<_, _>>()?;
     match session.call_function(&function, &arguments).await {
         Ok(result) => response.result = convert::packed(result),
         Err(error) => {
             let function_argument = error.argument.map(|position| position as i64);
-            response.error = Some(FunctionError { text: error.text, function_argument });
+            response.error = Some(FunctionError {
+                text: error.text,
+                function_argument,
+            });
         }
     }
     Ok(Vec::new())
@@ -57,21 +94,57 @@ pub async fn call_function(session: &Session, request: FunctionRequest, response
 pub async fn list(session: &Session, request: ListRequest, outbox: Outbox) -> Handled {
     let (list, config) = session.decode(Kind::List, &request.type_name, &request.config)?;
     let whole = request.include_resource_object;
-    let resource = whole.then(|| session.provider().entity(Kind::Resource, &request.type_name)).transpose()?;
-    let limit = u64::try_from(request.limit).ok().filter(|limit| *limit > 0).unwrap_or(u64::MAX);
-    Ok(session.list(&list, &config, whole, limit, Arc::new(Events { outbox, resource })).await)
+    let resource = whole
+        .then(|| {
+            session
+                .provider()
+                .entity(Kind::Resource, &request.type_name)
+        })
+        .transpose()?;
+    let limit = u64::try_from(request.limit)
+        .ok()
+        .filter(|limit| *limit > 0)
+        .unwrap_or(u64::MAX);
+    Ok(session
+        .list(
+            &list,
+            &config,
+            whole,
+            limit,
+            Arc::new(Events { outbox, resource }),
+        )
+        .await)
 }
 
-pub async fn plan_action(session: &Session, request: ConfigRequest, response: &mut PlanActionResponse) -> Handled {
+pub async fn plan_action(
+    session: &Session,
+    request: ConfigRequest,
+    response: &mut PlanActionResponse,
+) -> Handled {
     let (action, config) = session.decode(Kind::Action, &request.type_name, &request.config)?;
-    let answer = session.plan_action(&action, &config, &session.caller(request.client_capabilities, &None)?).await;
+    let answer = session
+        .plan_action(
+            &action,
+            &config,
+            &session.caller(request.client_capabilities, &None)?,
+        )
+        .await;
     response.deferred = convert::deferred(answer.deferred);
     Ok(answer.diagnostics)
 }
 
 pub async fn invoke(session: &Session, request: ConfigRequest, outbox: Outbox) -> Handled {
     let (action, config) = session.decode(Kind::Action, &request.type_name, &request.config)?;
-    Ok(session.invoke(&action, &config, Arc::new(Events { outbox, resource: None })).await)
+    Ok(session
+        .invoke(
+            &action,
+            &config,
+            Arc::new(Events {
+                outbox,
+                resource: None,
+            }),
+        )
+        .await)
 }
 
 struct Events {
@@ -85,12 +158,30 @@ impl Sink for Events {
     async fn send(&self, event: Event) -> bool {
         match event {
             Event::Progress(message) => {
-                self.outbox.send(ActionEvent { event: Some(action_event::Event::Progress(Progress { message })) }).await
+                self.outbox
+                    .send(ActionEvent {
+                        event: Some(action_event::Event::Progress(Progress { message })),
+                    })
+                    .await
             }
-            Event::Listed { display_name, identity, state } => {
-                let resource_object = self.resource.as_ref().and_then(|entity| convert::packed(entity.encode(&state)));
+            Event::Listed {
+                display_name,
+                identity,
+                state,
+            } => {
+                let resource_object = self
+                    .resource
+                    .as_ref()
+                    .and_then(|entity| convert::packed(entity.encode(&state)));
                 let identity = convert::encode_identity(&identity);
-                self.outbox.send(ListEvent { identity, display_name, resource_object, diagnostics: Vec::new() }).await
+                self.outbox
+                    .send(ListEvent {
+                        identity,
+                        display_name,
+                        resource_object,
+                        diagnostics: Vec::new(),
+                    })
+                    .await
             }
         }
     }

@@ -4,7 +4,10 @@ use super::{Handled, Session, report::Report};
 use crate::{
     MESSAGE_BYTES,
     framing::{Inbox, Outbox, malformed, too_large},
-    wire::{self, ConfigureStoreRequest, ConfigureStoreResponse, Outcome, ReadChunk, StateRequest, WriteChunk},
+    wire::{
+        self, ConfigureStoreRequest, ConfigureStoreResponse, Outcome, ReadChunk, StateRequest,
+        WriteChunk,
+    },
 };
 use bytes::Bytes;
 use tfwasm_engine::{Answer, Reply, StoreRequest};
@@ -19,32 +22,66 @@ pub async fn configure(
     response: &mut ConfigureStoreResponse,
 ) -> Handled {
     let (store, config) = session.decode(Kind::StateStore, &request.type_name, &request.config)?;
-    let offered = request.capabilities.and_then(|offer| usize::try_from(offer.chunk_size).ok());
-    let chunk_size = offered.filter(|size| (1..=LARGEST_CHUNK).contains(size)).unwrap_or(DEFAULT_CHUNK);
-    session.chunk_sizes.lock().await.insert(request.type_name, chunk_size);
-    response.capabilities = Some(wire::StoreCapabilities { chunk_size: chunk_size as i64 });
+    let offered = request
+        .capabilities
+        .and_then(|offer| usize::try_from(offer.chunk_size).ok());
+    let chunk_size = offered
+        .filter(|size| (1..=LARGEST_CHUNK).contains(size))
+        .unwrap_or(DEFAULT_CHUNK);
+    session
+        .chunk_sizes
+        .lock()
+        .await
+        .insert(request.type_name, chunk_size);
+    response.capabilities = Some(wire::StoreCapabilities {
+        chunk_size: chunk_size as i64,
+    });
     Ok(session.configure_store(&store, &config).await)
 }
 
-pub async fn states(session: &Session, request: StateRequest, response: &mut wire::States) -> Handled {
+pub async fn states(
+    session: &Session,
+    request: StateRequest,
+    response: &mut wire::States,
+) -> Handled {
     let answer = ask(session, &request.type_name, StoreRequest::States).await?;
     response.state_ids = answer.value.into_names();
     Ok(answer.diagnostics)
 }
 
 pub async fn read(session: &Session, request: StateRequest, outbox: Outbox) -> Handled {
-    let mut answer = ask(session, &request.type_name, StoreRequest::Read { state: named(&request.state_id)? }).await?;
+    let mut answer = ask(
+        session,
+        &request.type_name,
+        StoreRequest::Read {
+            state: named(&request.state_id)?,
+        },
+    )
+    .await?;
     if answer.diagnostics.iter().any(Diagnostic::is_error) {
         return Ok(answer.diagnostics);
     }
-    let chunk_size = session.chunk_sizes.lock().await.get(&request.type_name).copied().unwrap_or(DEFAULT_CHUNK);
+    let chunk_size = session
+        .chunk_sizes
+        .lock()
+        .await
+        .get(&request.type_name)
+        .copied()
+        .unwrap_or(DEFAULT_CHUNK);
     let state = Bytes::from(answer.value.into_bytes());
     // An absent state is one empty chunk, which can still carry warnings.
     for start in (0..state.len().max(1)).step_by(chunk_size) {
         let end = state.len().min(start + chunk_size);
-        let range = Some(wire::ByteRange { start: start as i64, end: end.saturating_sub(1) as i64 });
-        let mut chunk =
-            ReadChunk { bytes: state.slice(start..end), total_length: state.len() as i64, range, ..Default::default() };
+        let range = Some(wire::ByteRange {
+            start: start as i64,
+            end: end.saturating_sub(1) as i64,
+        });
+        let mut chunk = ReadChunk {
+            bytes: state.slice(start..end),
+            total_length: state.len() as i64,
+            range,
+            ..Default::default()
+        };
         chunk.report(std::mem::take(&mut answer.diagnostics));
         outbox.send(chunk).await;
     }
@@ -53,49 +90,102 @@ pub async fn read(session: &Session, request: StateRequest, outbox: Outbox) -> H
 
 /// Nothing is written unless every byte has arrived, in order: a stream that was cut off also just ends.
 pub async fn write(session: &Session, mut inbox: Inbox, _: &mut Outcome) -> Handled {
-    let mut first: WriteChunk = inbox.next().await?.ok_or_else(|| malformed("No state was sent."))?;
-    let target = first.meta.take().ok_or_else(|| malformed("The first chunk does not say which state it is of."))?;
-    let total = usize::try_from(first.total_length).ok().filter(|total| *total > 0);
+    let mut first: WriteChunk = inbox
+        .next()
+        .await?
+        .ok_or_else(|| malformed("No state was sent."))?;
+    let target = first
+        .meta
+        .take()
+        .ok_or_else(|| malformed("The first chunk does not say which state it is of."))?;
+    let total = usize::try_from(first.total_length)
+        .ok()
+        .filter(|total| *total > 0);
     let total = total.ok_or_else(|| malformed("A state cannot be empty."))?;
     if total > MESSAGE_BYTES {
         return Err(too_large("state"));
     }
     let (mut contents, mut next) = (Vec::with_capacity(total), Some(first));
     while let Some(chunk) = next {
-        let in_place = chunk.range.is_none_or(|range| range.start == contents.len() as i64);
-        if !in_place || chunk.total_length != total as i64 || chunk.bytes.len() > total - contents.len() {
-            return Err(malformed(format!("The chunk after byte {} of {total} does not fit there.", contents.len())));
+        let in_place = chunk
+            .range
+            .is_none_or(|range| range.start == contents.len() as i64);
+        if !in_place
+            || chunk.total_length != total as i64
+            || chunk.bytes.len() > total - contents.len()
+        {
+            return Err(malformed(format!(
+                "The chunk after byte {} of {total} does not fit there.",
+                contents.len()
+            )));
         }
         contents.extend_from_slice(&chunk.bytes);
         next = inbox.next().await?;
     }
     if contents.len() < total {
-        return Err(malformed(format!("Only {} of the state's {total} bytes arrived.", contents.len())));
+        return Err(malformed(format!(
+            "Only {} of the state's {total} bytes arrived.",
+            contents.len()
+        )));
     }
-    let write = StoreRequest::Write { state: named(&target.state_id)?, contents: &contents };
+    let write = StoreRequest::Write {
+        state: named(&target.state_id)?,
+        contents: &contents,
+    };
     Ok(ask(session, &target.type_name, write).await?.diagnostics)
 }
 
 pub async fn delete(session: &Session, request: StateRequest, _: &mut Outcome) -> Handled {
-    Ok(ask(session, &request.type_name, StoreRequest::Delete { state: named(&request.state_id)? }).await?.diagnostics)
+    Ok(ask(
+        session,
+        &request.type_name,
+        StoreRequest::Delete {
+            state: named(&request.state_id)?,
+        },
+    )
+    .await?
+    .diagnostics)
 }
 
-pub async fn lock(session: &Session, request: wire::LockRequest, response: &mut wire::LockResponse) -> Handled {
-    let lock = StoreRequest::Lock { state: named(&request.state_id)?, operation: &request.operation };
+pub async fn lock(
+    session: &Session,
+    request: wire::LockRequest,
+    response: &mut wire::LockResponse,
+) -> Handled {
+    let lock = StoreRequest::Lock {
+        state: named(&request.state_id)?,
+        operation: &request.operation,
+    };
     let answer = ask(session, &request.type_name, lock).await?;
     response.lock_id = answer.value.into_names().concat();
     Ok(answer.diagnostics)
 }
 
 pub async fn unlock(session: &Session, request: wire::UnlockRequest, _: &mut Outcome) -> Handled {
-    let unlock = StoreRequest::Unlock { state: named(&request.state_id)?, id: &request.lock_id };
+    let unlock = StoreRequest::Unlock {
+        state: named(&request.state_id)?,
+        id: &request.lock_id,
+    };
     Ok(ask(session, &request.type_name, unlock).await?.diagnostics)
 }
 
-async fn ask(session: &Session, store: &str, request: StoreRequest<'_>) -> Result<Answer<Reply>, Diagnostic> {
-    Ok(session.store(&session.provider().entity(Kind::StateStore, store)?, request).await)
+async fn ask(
+    session: &Session,
+    store: &str,
+    request: StoreRequest<'_>,
+) -> Result<Answer<Reply>, Diagnostic> {
+    Ok(session
+        .store(
+            &session.provider().entity(Kind::StateStore, store)?,
+            request,
+        )
+        .await)
 }
 
 fn named(state: &str) -> Result<&str, Diagnostic> {
-    if state.is_empty() { Err(malformed("The state has no name.")) } else { Ok(state) }
+    if state.is_empty() {
+        Err(malformed("The state has no name."))
+    } else {
+        Ok(state)
+    }
 }

@@ -19,7 +19,11 @@ const CAPABILITIES: Option<wire::ServerCapabilities> = Some(wire::ServerCapabili
 
 pub fn provider(provider: &Provider) -> Result<wire::ProviderSchema, Diagnostic> {
     let schemas = |kind| each(provider, kind, |definition| Some(node::schema(definition)));
-    let action = |definition: &Definition| Some(wire::ActionSchema { schema: Some(node::schema(definition)) });
+    let action = |definition: &Definition| {
+        Some(wire::ActionSchema {
+            schema: Some(node::schema(definition)),
+        })
+    };
     Ok(wire::ProviderSchema {
         provider: Some(node::schema(&*provider.entity(Kind::Provider, "")?)),
         provider_meta: schemas(Kind::ProviderMeta)?.into_values().next(),
@@ -36,17 +40,34 @@ pub fn provider(provider: &Provider) -> Result<wire::ProviderSchema, Diagnostic>
 }
 
 pub fn identities(provider: &Provider) -> Result<wire::IdentitySchemas, Diagnostic> {
-    let schemas = each(provider, Kind::Resource, |resource| resource.identity.as_ref().map(node::identity))?;
-    Ok(wire::IdentitySchemas { schemas, diagnostics: Vec::new() })
+    let schemas = each(provider, Kind::Resource, |resource| {
+        resource.identity.as_ref().map(node::identity)
+    })?;
+    Ok(wire::IdentitySchemas {
+        schemas,
+        diagnostics: Vec::new(),
+    })
 }
 
 pub(crate) fn functions(provider: &Provider) -> Result<wire::Functions, Diagnostic> {
-    let functions = each(provider, Kind::Function, |function| Some(node::function(function)))?;
-    Ok(wire::Functions { functions, diagnostics: Vec::new() })
+    let functions = each(provider, Kind::Function, |function| {
+        Some(node::function(function))
+    })?;
+    Ok(wire::Functions {
+        functions,
+        diagnostics: Vec::new(),
+    })
 }
 
 pub(crate) fn metadata(provider: &Provider) -> Result<wire::Metadata, Diagnostic> {
-    let names = |kind| provider.names(kind).map(|name| wire::Named { name: name.to_string() }).collect();
+    let names = |kind| {
+        provider
+            .names(kind)
+            .map(|name| wire::Named {
+                name: name.to_string(),
+            })
+            .collect()
+    };
     Ok(wire::Metadata {
         resources: names(Kind::Resource),
         data_sources: names(Kind::DataSource),
@@ -67,7 +88,9 @@ fn each<T>(
 ) -> Result<BTreeMap<String, T>, Diagnostic> {
     let mut converted = BTreeMap::new();
     for name in provider.names(kind) {
-        converted.extend(convert(&*provider.entity(kind, name)?).map(|schema| (name.to_string(), schema)));
+        converted.extend(
+            convert(&*provider.entity(kind, name)?).map(|schema| (name.to_string(), schema)),
+        );
     }
     Ok(converted)
 }

@@ -8,15 +8,24 @@ use tfwasm_wit::{
 };
 
 pub fn schema(definition: &Definition) -> wire::Schema {
-    wire::Schema { version: definition.history.version.into(), block: Some(block(&definition.schema)) }
+    wire::Schema {
+        version: definition.history.version.into(),
+        block: Some(block(&definition.schema)),
+    }
 }
 
 fn block(node: &Node) -> wire::Block {
     let (blocks, attributes) = (node.attributes(), node.attributes());
     wire::Block {
         version: 0,
-        attributes: attributes.filter(|(_, node)| !node.is_block()).map(attribute).collect(),
-        block_types: blocks.filter(|(_, node)| node.is_block()).map(nested_block).collect(),
+        attributes: attributes
+            .filter(|(_, node)| !node.is_block())
+            .map(attribute)
+            .collect(),
+        block_types: blocks
+            .filter(|(_, node)| node.is_block())
+            .map(nested_block)
+            .collect(),
         description: node.description.clone(),
         description_kind: markup(node),
         deprecated: node.deprecated.is_some(),
@@ -36,14 +45,23 @@ fn nested_block((name, node): (&Text, &Node)) -> wire::NestedBlock {
 }
 
 fn attribute((name, node): (&Text, &Node)) -> wire::Attribute {
-    let nested_type = (node.syntax == Syntax::Nested)
-        .then(|| wire::NestedType { attributes: node.attributes().map(attribute).collect(), nesting: nesting(node) });
+    let nested_type = (node.syntax == Syntax::Nested).then(|| wire::NestedType {
+        attributes: node.attributes().map(attribute).collect(),
+        nesting: nesting(node),
+    });
     wire::Attribute {
         name: name.to_string(),
-        r#type: if nested_type.is_some() { Bytes::new() } else { type_json(node) },
+        r#type: if nested_type.is_some() {
+            Bytes::new()
+        } else {
+            type_json(node)
+        },
         nested_type,
         required: node.presence == Presence::Required,
-        optional: matches!(node.presence, Presence::Optional | Presence::OptionalComputed),
+        optional: matches!(
+            node.presence,
+            Presence::Optional | Presence::OptionalComputed
+        ),
         computed: node.is_computed(),
         sensitive: node.sensitive,
         write_only: node.write_only,
@@ -55,35 +73,60 @@ fn attribute((name, node): (&Text, &Node)) -> wire::Attribute {
 }
 
 pub fn identity(identity: &Identity) -> wire::IdentitySchema {
-    let attributes = identity.schema.attributes().map(|(name, node)| wire::IdentityAttribute {
-        name: name.to_string(),
-        r#type: type_json(node),
-        required_for_import: node.presence == Presence::Required,
-        optional_for_import: node.presence != Presence::Required,
-        description: node.description.clone(),
-    });
-    wire::IdentitySchema { version: identity.history.version.into(), attributes: attributes.collect() }
+    let attributes = identity
+        .schema
+        .attributes()
+        .map(|(name, node)| wire::IdentityAttribute {
+            name: name.to_string(),
+            r#type: type_json(node),
+            required_for_import: node.presence == Presence::Required,
+            optional_for_import: node.presence != Presence::Required,
+            description: node.description.clone(),
+        });
+    wire::IdentitySchema {
+        version: identity.history.version.into(),
+        attributes: attributes.collect(),
+    }
 }
 
-pub fn function(Definition { schema, signature, .. }: &Definition) -> wire::Function {
+pub fn function(
+    Definition {
+        schema, signature, ..
+    }: &Definition,
+) -> wire::Function {
     let empty = Signature::default();
     let signature = signature.as_ref().unwrap_or(&empty);
     let parameter = |name: &Text, variadic: bool| {
-        let (_, node) = schema.attributes().find(|(candidate, _)| *candidate == name)?;
+        let (_, node) = schema
+            .attributes()
+            .find(|(candidate, _)| *candidate == name)?;
         let value = if variadic { node.element()? } else { node };
         Some(wire::Parameter {
             name: name.to_string(),
             r#type: type_json(value),
-            allow_null_value: if variadic { !value.refinements.not_null } else { node.presence != Presence::Required },
+            allow_null_value: if variadic {
+                !value.refinements.not_null
+            } else {
+                node.presence != Presence::Required
+            },
             allow_unknown_values: signature.allow_unknown.contains(name),
             description: node.description.clone(),
             description_kind: markup(node),
         })
     };
     wire::Function {
-        parameters: signature.parameters.iter().filter_map(|name| parameter(name, false)).collect(),
-        variadic_parameter: signature.variadic.as_ref().and_then(|name| parameter(name, true)),
-        returns: Some(wire::Returns { r#type: type_json(&signature.returns) }),
+        parameters: signature
+            .parameters
+            .iter()
+            .filter_map(|name| parameter(name, false))
+            .collect(),
+        variadic_parameter: signature
+            .variadic
+            .as_ref()
+            .and_then(|name| parameter(name, true)),
+        returns: Some(wire::Returns {
+            r#type: type_json(&signature.returns),
+        }),
         summary: signature.summary.clone(),
         description: schema.description.clone(),
         description_kind: markup(schema),
@@ -103,7 +146,12 @@ fn nesting(node: &Node) -> i32 {
 }
 
 fn markup(node: &Node) -> i32 {
-    if node.markdown { Markup::Markdown } else { Markup::Plain }.into()
+    if node.markdown {
+        Markup::Markdown
+    } else {
+        Markup::Plain
+    }
+    .into()
 }
 
 fn type_json(node: &Node) -> Bytes {

@@ -23,7 +23,11 @@ impl<T: Target> TryFrom<String> for Entry<T> {
     type Error = String;
 
     fn try_from(text: String) -> Result<Self, String> {
-        let checked = if text.contains("${") { check_template::<T>(&text) } else { T::pattern(&text).map(drop) };
+        let checked = if text.contains("${") {
+            check_template::<T>(&text)
+        } else {
+            T::pattern(&text).map(drop)
+        };
         checked.map_err(|problem| format!("{text:?} cannot be granted: {problem}"))?;
         Ok(Self(text, PhantomData))
     }
@@ -31,7 +35,9 @@ impl<T: Target> TryFrom<String> for Entry<T> {
 
 fn check_template<T: Target>(text: &str) -> Result<(), String> {
     let (before, reference, after) = split(text).ok_or("`${` has no closing `}`")?;
-    let name = reference.strip_prefix("provider.").or(reference.strip_prefix("env."));
+    let name = reference
+        .strip_prefix("provider.")
+        .or(reference.strip_prefix("env."));
     if name.is_none_or(str::is_empty) {
         return Err("a reference is `${provider.ATTRIBUTE}` or `${env.NAME}`".into());
     }
@@ -39,7 +45,10 @@ fn check_template<T: Target>(text: &str) -> Result<(), String> {
         return Err("an entry holds either one reference or wildcards".into());
     }
     let fill = |sample| T::pattern(&format!("{before}{sample}{after}")).map(drop);
-    fill(T::SAMPLE).or_else(|_| fill("a:1")).or_else(|_| fill("a")).or_else(|_| fill("1"))
+    fill(T::SAMPLE)
+        .or_else(|_| fill("a:1"))
+        .or_else(|_| fill("a"))
+        .or_else(|_| fill("1"))
 }
 
 /// The text before a reference, inside its braces, and after it.
@@ -59,9 +68,15 @@ pub fn resolve<T: Target>(entries: &[Entry<T>], provider_block: &Value) -> Vec<T
         };
         let values = match reference.split_once('.') {
             Some(("env", name)) => Vec::from_iter(env::var(name)),
-            _ => texts(provider_block, &reference.split('.').skip(1).collect::<Vec<_>>()),
+            _ => texts(
+                provider_block,
+                &reference.split('.').skip(1).collect::<Vec<_>>(),
+            ),
         };
-        let filled = values.iter().filter(|value| !value.is_empty()).map(|value| format!("{before}{value}{after}"));
+        let filled = values
+            .iter()
+            .filter(|value| !value.is_empty())
+            .map(|value| format!("{before}{value}{after}"));
         targets.extend(filled.filter_map(|text| T::exact(&text)));
     }
     targets
@@ -101,7 +116,9 @@ impl TryFrom<String> for Variable {
 
     fn try_from(name: String) -> Result<Self, String> {
         if name.is_empty() || name.contains(['=', '*', '$', '\0', ' ']) {
-            return Err(format!("{name:?} cannot be granted: expected the whole name of one variable"));
+            return Err(format!(
+                "{name:?} cannot be granted: expected the whole name of one variable"
+            ));
         }
         Ok(Self(name))
     }

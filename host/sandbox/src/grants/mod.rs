@@ -59,7 +59,13 @@ impl Grants {
         fn texts<T: AsRef<str>>(entries: &[T]) -> Vec<&str> {
             entries.iter().map(T::as_ref).collect()
         }
-        let Self { http, tcp, read, write, env } = self;
+        let Self {
+            http,
+            tcp,
+            read,
+            write,
+            env,
+        } = self;
         [
             ("http", texts(http)),
             ("tcp", texts(tcp)),

@@ -21,13 +21,27 @@ impl Address {
     fn parse(text: &str, default_port: Option<u16>) -> Result<Self, String> {
         let (host, port) = match text.rsplit_once(':').filter(|_| !text.ends_with(']')) {
             Some((host, "*")) => (host, None),
-            Some((host, port)) => (host, Some(port.parse().map_err(|_| "a port is a number up to 65535, or `*`")?)),
-            None => (text, Some(default_port.ok_or("expected a host and a port, such as `db.example.com:5432`")?)),
+            Some((host, port)) => (
+                host,
+                Some(
+                    port.parse()
+                        .map_err(|_| "a port is a number up to 65535, or `*`")?,
+                ),
+            ),
+            None => (
+                text,
+                Some(
+                    default_port
+                        .ok_or("expected a host and a port, such as `db.example.com:5432`")?,
+                ),
+            ),
         };
         let name = host.strip_prefix("*.").unwrap_or(host);
         let host = match Host::parse(name) {
             _ if host == "*" => Hosts::Any,
-            _ if name.contains('*') => return Err("a `*` stands for a whole host, or for all before a dot".into()),
+            _ if name.contains('*') => {
+                return Err("a `*` stands for a whole host, or for all before a dot".into());
+            }
             Ok(one) if name == host => Hosts::One(one),
             Ok(Host::Domain(domain)) => Hosts::Under(format!(".{domain}")),
             _ => return Err(format!("{host:?} is not a host name or an IP address")),
@@ -56,7 +70,10 @@ impl Address {
     }
 
     fn of(url: &Url) -> Option<Self> {
-        Some(Self { host: Hosts::One(Host::parse(url.host_str()?).ok()?), port: Some(url.port_or_known_default()?) })
+        Some(Self {
+            host: Hosts::One(Host::parse(url.host_str()?).ok()?),
+            port: Some(url.port_or_known_default()?),
+        })
     }
 }
 
@@ -82,8 +99,11 @@ pub struct Origin {
 
 impl Origin {
     pub(crate) fn admits(&self, url: &Url) -> bool {
-        let (Some(host), Some(port)) = (url.host(), url.port_or_known_default()) else { return false };
-        url.scheme() == if self.secure { "https" } else { "http" } && self.address.admits(&host.to_owned(), port)
+        let (Some(host), Some(port)) = (url.host(), url.port_or_known_default()) else {
+            return false;
+        };
+        url.scheme() == if self.secure { "https" } else { "http" }
+            && self.address.admits(&host.to_owned(), port)
     }
 }
 
@@ -100,11 +120,19 @@ impl Target for Origin {
         if rest.contains(['/', '?', '#', '@']) {
             return Err("an origin is a scheme, a host and a port, with no path or user".into());
         }
-        Ok(Self { secure, address: Address::parse(rest, Some(if secure { 443 } else { 80 }))? })
+        Ok(Self {
+            secure,
+            address: Address::parse(rest, Some(if secure { 443 } else { 80 }))?,
+        })
     }
 
     fn exact(text: &str) -> Option<Self> {
-        let url = Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https"))?;
-        Some(Self { secure: url.scheme() == "https", address: Address::of(&url)? })
+        let url = Url::parse(text)
+            .ok()
+            .filter(|url| matches!(url.scheme(), "http" | "https"))?;
+        Some(Self {
+            secure: url.scheme() == "https",
+            address: Address::of(&url)?,
+        })
     }
 }

@@ -10,7 +10,12 @@ pub struct Place(PathBuf);
 
 impl Place {
     pub(crate) fn absolute(&self) -> Option<PathBuf> {
-        let path = self.0.strip_prefix("~").map_or(Some(self.0.clone()), |rest| Some(env::home_dir()?.join(rest)))?;
+        let path = self
+            .0
+            .strip_prefix("~")
+            .map_or(Some(self.0.clone()), |rest| {
+                Some(env::home_dir()?.join(rest))
+            })?;
         Some(normalize(&path::absolute(path).ok()?))
     }
 }
@@ -33,7 +38,9 @@ impl Target for Place {
 
     fn pattern(text: &str) -> Result<Self, String> {
         if text.is_empty() || text.contains(['*', '\0']) {
-            return Err("expected a path with no wildcard; a directory includes all that is in it".into());
+            return Err(
+                "expected a path with no wildcard; a directory includes all that is in it".into(),
+            );
         }
         Ok(Self(text.into()))
     }

@@ -8,7 +8,9 @@ fn grants(allow: serde_json::Value) -> Grants {
 
 fn reaches(entry: &str, block: &Value, url: &str) -> bool {
     let origins = grants(json!({ "http": [entry] })).resolve(block).http;
-    origins.iter().any(|origin| origin.admits(&Url::parse(url).unwrap()))
+    origins
+        .iter()
+        .any(|origin| origin.admits(&Url::parse(url).unwrap()))
 }
 
 #[test]
@@ -32,7 +34,11 @@ fn an_origin_is_its_scheme_host_and_port() {
         ("http://[::1]:81", "http://[::1]", false),
         ("https://bücher.test", "https://xn--bcher-kva.test", true),
     ] {
-        assert_eq!(reaches(entry, &Value::Null, url), expected, "{entry} and {url}");
+        assert_eq!(
+            reaches(entry, &Value::Null, url),
+            expected,
+            "{entry} and {url}"
+        );
     }
 }
 
@@ -41,7 +47,10 @@ fn a_reference_grants_exactly_what_the_provider_block_names() {
     let block = Value::object([
         ("endpoint", Value::from("https://user@a.test:8443/v1")),
         ("endpoints", Value::list(["http://b.test", "http://c.test"])),
-        ("cluster", Value::list([Value::object([("url", "http://d.test")])])),
+        (
+            "cluster",
+            Value::list([Value::object([("url", "http://d.test")])]),
+        ),
         ("region", Value::from("east")),
         ("port", Value::from(81)),
         ("wild", Value::from("https://*.test")),
@@ -52,8 +61,16 @@ fn a_reference_grants_exactly_what_the_provider_block_names() {
         ("${provider.endpoint}", "https://a.test", false),
         ("${provider.endpoints}", "http://c.test", true),
         ("${provider.cluster.url}", "http://d.test", true),
-        ("https://api.${provider.region}.test", "https://api.east.test", true),
-        ("https://api.${provider.region}.test", "https://api.west.test", false),
+        (
+            "https://api.${provider.region}.test",
+            "https://api.east.test",
+            true,
+        ),
+        (
+            "https://api.${provider.region}.test",
+            "https://api.west.test",
+            false,
+        ),
         ("http://a.test:${provider.port}", "http://a.test:81", true),
         ("${provider.wild}", "https://a.test", false),
         ("${provider.pending}", "https://a.test", false),
@@ -65,10 +82,26 @@ fn a_reference_grants_exactly_what_the_provider_block_names() {
 
 #[test]
 fn an_address_comes_from_a_pair_or_a_url() {
-    let block = Value::object([("servers", Value::list(["a.test:1", "postgres://u@127.0.0.1:2/db", "*:*"]))]);
-    let addresses = grants(json!({ "tcp": ["${provider.servers}"] })).resolve(&block).tcp;
-    let admits = |host, port| addresses.iter().any(|address| address.admits(&Host::parse(host).unwrap(), port));
-    assert_eq!([admits("a.test", 1), admits("127.0.0.1", 2), admits("a.test", 2)], [true, true, false]);
+    let block = Value::object([(
+        "servers",
+        Value::list(["a.test:1", "postgres://u@127.0.0.1:2/db", "*:*"]),
+    )]);
+    let addresses = grants(json!({ "tcp": ["${provider.servers}"] }))
+        .resolve(&block)
+        .tcp;
+    let admits = |host, port| {
+        addresses
+            .iter()
+            .any(|address| address.admits(&Host::parse(host).unwrap(), port))
+    };
+    assert_eq!(
+        [
+            admits("a.test", 1),
+            admits("127.0.0.1", 2),
+            admits("a.test", 2)
+        ],
+        [true, true, false]
+    );
 }
 
 #[test]
@@ -81,22 +114,42 @@ fn a_malformed_entry_is_named_with_its_fault() {
         ("http", "https://", "not a host name"),
         ("http", "${provider.endpoint", "no closing"),
         ("http", "${var.endpoint}", "a reference is"),
-        ("http", "https://*.${provider.zone}", "either one reference or wildcards"),
+        (
+            "http",
+            "https://*.${provider.zone}",
+            "either one reference or wildcards",
+        ),
         ("tcp", "db.test", "a host and a port"),
         ("read", "/data/*", "no wildcard"),
         ("env", "AWS_*", "the whole name"),
     ] {
-        let error = serde_json::from_value::<Grants>(json!({ key: [entry] })).unwrap_err().to_string();
-        assert!(error.contains(message) && error.contains(entry), "{entry}: {error}");
+        let error = serde_json::from_value::<Grants>(json!({ key: [entry] }))
+            .unwrap_err()
+            .to_string();
+        assert!(
+            error.contains(message) && error.contains(entry),
+            "{entry}: {error}"
+        );
     }
 }
 
 #[test]
 fn a_refusal_gives_the_whole_line_with_the_guests_words_quoted() {
     let grants = grants(json!({ "http": ["${provider.endpoint}"], "env": ["A"] }));
-    assert_eq!(grants.provider_attributes().collect::<Vec<_>>(), ["endpoint"]);
+    assert_eq!(
+        grants.provider_attributes().collect::<Vec<_>>(),
+        ["endpoint"]
+    );
     let explain = |attempt: Attempt| attempt.explain("guest \"g\"", Some(&grants));
     let text = explain(Attempt::Variable("B\", \"C".into()));
-    assert!(text.ends_with(r#"allow = { http = ["${provider.endpoint}"], env = ["A", "B\", \"C"] }"#), "{text}");
-    assert!(explain(Attempt::Request { origin: "https://*".into() }).ends_with("No grant allows that."));
+    assert!(
+        text.ends_with(r#"allow = { http = ["${provider.endpoint}"], env = ["A", "B\", \"C"] }"#),
+        "{text}"
+    );
+    assert!(
+        explain(Attempt::Request {
+            origin: "https://*".into()
+        })
+        .ends_with("No grant allows that.")
+    );
 }

@@ -58,7 +58,9 @@ impl WasiHttpHooks for Sender {
         let admitted = self.admit(&request);
         let sender = self.clone();
         Box::new(async move {
-            let response = sender.send(admitted?, request, options.unwrap_or_default()).await?;
+            let response = sender
+                .send(admitted?, request, options.unwrap_or_default())
+                .await?;
             Ok((response, Box::new(async { Ok(()) }) as Done))
         })
     }
@@ -66,19 +68,35 @@ impl WasiHttpHooks for Sender {
 
 impl Sender {
     pub fn new(scope: Arc<Scope>) -> Self {
-        Self { room: Arc::new(Semaphore::new(scope.tenant.limits.output_mib.bytes())), scope }
+        Self {
+            room: Arc::new(Semaphore::new(scope.tenant.limits.output_mib.bytes())),
+            scope,
+        }
     }
 
     fn admit(&self, request: &Request<WasiBody>) -> Result<Url> {
-        let url = Url::parse(&request.uri().to_string()).map_err(|_| Error::HttpRequestUriInvalid)?;
-        let masked = credentials::find(&url, request.headers()).try_for_each(|secret| self.scope.add_secret(secret));
-        masked.map_err(|_| Error::InternalError(Some("its credentials exceed `limits.log_mib`".into())))?;
-        self.check(&url, || Attempt::Request { origin: origin(&url) })?;
+        let url =
+            Url::parse(&request.uri().to_string()).map_err(|_| Error::HttpRequestUriInvalid)?;
+        let masked = credentials::find(&url, request.headers())
+            .try_for_each(|secret| self.scope.add_secret(secret));
+        masked.map_err(|_| {
+            Error::InternalError(Some("its credentials exceed `limits.log_mib`".into()))
+        })?;
+        self.check(&url, || Attempt::Request {
+            origin: origin(&url),
+        })?;
         Ok(url)
     }
 
     fn check(&self, url: &Url, attempt: impl FnOnce() -> Attempt) -> Result<()> {
-        if self.scope.tenant.permissions.http.iter().any(|origin| origin.admits(url)) {
+        if self
+            .scope
+            .tenant
+            .permissions
+            .http
+            .iter()
+            .any(|origin| origin.admits(url))
+        {
             return Ok(());
         }
         self.scope.refuse(attempt());
@@ -94,7 +112,11 @@ impl Sender {
         let (head, body) = request.into_parts();
         let (body, _held) = self.collect(body).await?;
         let mut request = Request::from_parts(head, body);
-        let pending = self.scope.stop.begin_request().ok_or(Error::HttpRequestDenied)?;
+        let pending = self
+            .scope
+            .stop
+            .begin_request()
+            .ok_or(Error::HttpRequestDenied)?;
         let mut response = self.exchange(&url, &request, options).await?;
         let mut hops = 0;
         while let Some(next) = redirect::target(request.method(), &url, &response) {
@@ -102,22 +124,41 @@ impl Sender {
             if hops > REDIRECTS {
                 return Err(Error::LoopDetected);
             }
-            self.check(&next, || Attempt::Redirect { from: origin(&url), to: origin(&next) })?;
+            self.check(&next, || Attempt::Redirect {
+                from: origin(&url),
+                to: origin(&next),
+            })?;
             redirect::adapt(&mut request, response.status(), &url, &next)?;
             url = next;
             // Whatever fails from here on, the guest's request has arrived.
-            let failed = |error| Error::InternalError(Some(format!("after a redirect to {}: {error}", origin(&url))));
-            response = self.exchange(&url, &request, options).await.map_err(failed)?;
+            let failed = |error| {
+                Error::InternalError(Some(format!(
+                    "after a redirect to {}: {error}",
+                    origin(&url)
+                )))
+            };
+            response = self
+                .exchange(&url, &request, options)
+                .await
+                .map_err(failed)?;
             response.headers_mut().insert(REDIRECTED, hops.into());
         }
-        Ok(response.map(|body| watch(body, options.between_bytes_timeout.unwrap_or(READ_TIMEOUT), pending)))
+        Ok(response.map(|body| {
+            watch(
+                body,
+                options.between_bytes_timeout.unwrap_or(READ_TIMEOUT),
+                pending,
+            )
+        }))
     }
 
     /// A body is sent only once it is whole: a redirect needs it again, and hyper would drop an empty one while the
     /// guest is still writing it.
     async fn collect(&self, mut body: WasiBody) -> Result<(Bytes, SemaphorePermit<'_>)> {
         let reserve = |size: usize| {
-            let permit = self.room.try_acquire_many(size.try_into().unwrap_or(u32::MAX));
+            let permit = self
+                .room
+                .try_acquire_many(size.try_into().unwrap_or(u32::MAX));
             permit.map_err(|_| Error::HttpRequestBodySize(None))
         };
         let (mut bytes, mut held) = (Vec::new(), reserve(0)?);
@@ -141,7 +182,13 @@ impl Sender {
         let mut connection = capture_connection(&mut request);
         let expired = async {
             let connected = async { drop(connection.wait_for_connection_metadata().await) };
-            if timeout(options.connect_timeout.unwrap_or(CONNECT_TIMEOUT), connected).await.is_err() {
+            if timeout(
+                options.connect_timeout.unwrap_or(CONNECT_TIMEOUT),
+                connected,
+            )
+            .await
+            .is_err()
+            {
                 return Error::ConnectionTimeout;
             }
             sleep(options.first_byte_timeout.unwrap_or(READ_TIMEOUT)).await;
@@ -162,8 +209,12 @@ fn origin(url: &Url) -> String {
 /// The request stays pending until its body has been read, has failed or is dropped.
 fn watch(body: Incoming, patience: Duration, pending: Pending) -> WasiBody {
     let frames = stream::try_unfold((body, pending), move |(mut body, pending)| async move {
-        let frame = timeout(patience, body.frame()).await.map_err(|_| Error::ConnectionReadTimeout)?;
-        let frame = frame.transpose().map_err(|_| Error::HttpResponseIncomplete)?;
+        let frame = timeout(patience, body.frame())
+            .await
+            .map_err(|_| Error::ConnectionReadTimeout)?;
+        let frame = frame
+            .transpose()
+            .map_err(|_| Error::HttpResponseIncomplete)?;
         Ok(frame.map(|frame| (frame, (body, pending))))
     });
     StreamBody::new(frames).boxed_unsync()

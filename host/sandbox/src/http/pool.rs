@@ -44,18 +44,27 @@ impl Pool {
 
     pub fn set_tls(&self, url: &str, tls: Tls) -> Result<()> {
         let url = Url::parse(url).ok().filter(|url| url.scheme() == "https");
-        self.find_or_add(&url.context("certificates need an https:// endpoint")?, Some(tls)).map(drop)
+        self.find_or_add(
+            &url.context("certificates need an https:// endpoint")?,
+            Some(tls),
+        )
+        .map(drop)
     }
 
     fn find_or_add(&self, url: &Url, tls: Option<Tls>) -> Result<Arc<Route>> {
         let mut routes = crate::lock(&self.0);
-        if let Some(route) = routes.get(&url.origin()).filter(|route| tls.as_ref().is_none_or(|tls| *tls == route.tls))
+        if let Some(route) = routes
+            .get(&url.origin())
+            .filter(|route| tls.as_ref().is_none_or(|tls| *tls == route.tls))
         {
             return Ok(route.clone());
         }
         if routes.len() >= ORIGINS {
             routes.retain(|_, route| route.tls != Tls::default());
-            anyhow::ensure!(routes.len() < ORIGINS, "too many origins have TLS settings of their own");
+            anyhow::ensure!(
+                routes.len() < ORIGINS,
+                "too many origins have TLS settings of their own"
+            );
         }
         let route = Arc::new(Route::new(url, tls.unwrap_or_default())?);
         routes.insert(url.origin(), route.clone());
@@ -66,11 +75,21 @@ impl Pool {
 impl Route {
     fn new(url: &Url, tls: Tls) -> Result<Self> {
         let origin: Uri = super::origin(url).parse()?;
-        let connector = Connector::new(&origin, (url.scheme() == "https").then(|| tls_config(&tls)).transpose()?)?;
+        let connector = Connector::new(
+            &origin,
+            (url.scheme() == "https")
+                .then(|| tls_config(&tls))
+                .transpose()?,
+        )?;
         Ok(Self {
             proxy_login: connector.proxy_login(),
-            client: Client::builder(TokioExecutor::new()).pool_idle_timeout(IDLE).build(connector),
-            authority: origin.into_parts().authority.context("the URL has no host")?,
+            client: Client::builder(TokioExecutor::new())
+                .pool_idle_timeout(IDLE)
+                .build(connector),
+            authority: origin
+                .into_parts()
+                .authority
+                .context("the URL has no host")?,
             tls,
         })
     }
@@ -80,7 +99,11 @@ impl Route {
         let mut parts = request.uri().clone().into_parts();
         parts.authority = Some(self.authority.clone());
         *request.uri_mut() = Uri::from_parts(parts).map_err(|_| Error::HttpRequestUriInvalid)?;
-        request.headers_mut().extend(self.proxy_login.clone().map(|login| (PROXY_AUTHORIZATION, login)));
+        request.headers_mut().extend(
+            self.proxy_login
+                .clone()
+                .map(|login| (PROXY_AUTHORIZATION, login)),
+        );
         Ok(())
     }
 }

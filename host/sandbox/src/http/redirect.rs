@@ -23,24 +23,38 @@ pub fn target<B>(method: &Method, from: &Url, response: &Response<B>) -> Option<
         301 | 302 => method.is_idempotent(),
         _ => false,
     };
-    let location = response.headers().get(header::LOCATION).filter(|_| followed)?;
+    let location = response
+        .headers()
+        .get(header::LOCATION)
+        .filter(|_| followed)?;
     let url = from.join(str::from_utf8(location.as_bytes()).ok()?).ok()?;
     matches!(url.scheme(), "http" | "https").then_some(url)
 }
 
 /// Turns a request that was answered with a redirect into the next one.
 pub fn adapt(request: &mut Request<Bytes>, status: StatusCode, from: &Url, to: &Url) -> Result<()> {
-    *request.uri_mut() = to[..Position::AfterQuery].parse().map_err(|_| Error::HttpRequestUriInvalid)?;
+    *request.uri_mut() = to[..Position::AfterQuery]
+        .parse()
+        .map_err(|_| Error::HttpRequestUriInvalid)?;
     if status == StatusCode::SEE_OTHER && request.method() != Method::HEAD {
         *request.method_mut() = Method::GET;
         request.body_mut().clear();
-        for name in [header::CONTENT_ENCODING, header::CONTENT_LENGTH, header::CONTENT_TYPE] {
+        for name in [
+            header::CONTENT_ENCODING,
+            header::CONTENT_LENGTH,
+            header::CONTENT_TYPE,
+        ] {
             request.headers_mut().remove(name);
         }
     }
     if from.origin() != to.origin() {
-        let kept = request.headers().iter().filter(|(name, _)| HARMLESS.contains(name));
-        *request.headers_mut() = kept.map(|(name, value)| (name.clone(), value.clone())).collect();
+        let kept = request
+            .headers()
+            .iter()
+            .filter(|(name, _)| HARMLESS.contains(name));
+        *request.headers_mut() = kept
+            .map(|(name, value)| (name.clone(), value.clone()))
+            .collect();
     }
     Ok(())
 }

@@ -28,7 +28,9 @@ impl std::error::Error for Ending {}
 
 pub fn explain(scope: &Scope, activity: &str, error: &Error, stderr: &str) -> Diagnostic {
     let limits = &scope.tenant.limits;
-    let limit = |size: &dyn fmt::Display, key| format!("The limit is {size}, set by `limits.{key}` in tfwasm.toml.");
+    let limit = |size: &dyn fmt::Display, key| {
+        format!("The limit is {size}, set by `limits.{key}` in tfwasm.toml.")
+    };
     let cause = error.root_cause().to_string();
     let (summary, what, more) = match (error.downcast_ref::<Ending>(), error.downcast_ref::<Trap>()) {
         (Some(Ending::TimedOut(Deadline { after, setting, .. })), _) => {
@@ -64,13 +66,24 @@ pub fn explain(scope: &Scope, activity: &str, error: &Error, stderr: &str) -> Di
         }
         _ => ("Guest crashed", "crashed", format!("{error:#}\n{stderr}")),
     };
-    let subject = scope.call.as_ref().map(|call| format!(" of {}", call.label())).unwrap_or_default();
-    let detail = format!("The {} {what} during {activity}{subject}. {}", scope.tenant.who, showable(more));
+    let subject = scope
+        .call
+        .as_ref()
+        .map(|call| format!(" of {}", call.label()))
+        .unwrap_or_default();
+    let detail = format!(
+        "The {} {what} during {activity}{subject}. {}",
+        scope.tenant.who,
+        showable(more)
+    );
     scope.blame(Diagnostic::error(summary, detail.trim_end()))
 }
 
 /// Rust writes `thread 'NAME' panicked at FILE:LINE:COLUMN:`, the message, and a note about backtraces.
 fn panic_message(stderr: &str) -> Option<String> {
     let (place, rest) = stderr.split_once(" panicked at ")?.1.split_once(":\n")?;
-    Some(format!("At {place}: {}", rest.split("\nnote: run with `RUST_BACKTRACE").next()?))
+    Some(format!(
+        "At {place}: {}",
+        rest.split("\nnote: run with `RUST_BACKTRACE").next()?
+    ))
 }

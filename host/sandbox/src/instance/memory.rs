@@ -10,7 +10,10 @@ pub(crate) struct Memory {
 
 impl Memory {
     pub fn new(bytes: usize) -> Self {
-        Self { left: bytes, is_cramped: false }
+        Self {
+            left: bytes,
+            is_cramped: false,
+        }
     }
 
     /// An error, unlike a plain "no", ends the call with a message that names the limit.

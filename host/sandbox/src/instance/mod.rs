@@ -46,13 +46,20 @@ pub(crate) struct State {
 
 impl WasiView for State {
     fn ctx(&mut self) -> WasiCtxView<'_> {
-        WasiCtxView { ctx: &mut self.wasi, table: &mut self.table }
+        WasiCtxView {
+            ctx: &mut self.wasi,
+            table: &mut self.table,
+        }
     }
 }
 
 impl WasiHttpView for State {
     fn http(&mut self) -> WasiHttpCtxView<'_> {
-        WasiHttpCtxView { ctx: &mut self.http, table: &mut self.table, hooks: &mut self.sender }
+        WasiHttpCtxView {
+            ctx: &mut self.http,
+            table: &mut self.table,
+            hooks: &mut self.sender,
+        }
     }
 }
 
@@ -89,9 +96,21 @@ pub(crate) async fn start(
     store.set_hostcall_fuel(limits.output_mib.bytes());
     store.set_epoch_deadline(1);
     // tokio's own yield lets timers and sockets run before the guest does again.
-    store.epoch_deadline_callback(|_| Ok(UpdateDeadline::YieldCustom(1, Box::pin(tokio::task::yield_now()))));
+    store.epoch_deadline_callback(|_| {
+        Ok(UpdateDeadline::YieldCustom(
+            1,
+            Box::pin(tokio::task::yield_now()),
+        ))
+    });
     let instance = loaded.linked.instantiate_async(&mut store);
-    let instance = run(scope, loaded.runtime, "start-up", scope.hook_deadline(), instance).await?;
+    let instance = run(
+        scope,
+        loaded.runtime,
+        "start-up",
+        scope.hook_deadline(),
+        instance,
+    )
+    .await?;
     Ok((store, instance))
 }
 

@@ -41,14 +41,22 @@ impl Output {
             return Ok(true);
         }
         tally.dropped += bytes + OVERHEAD;
-        if tally.dropped > limits.output_mib.bytes() { Err(Ending::Flooded.into()) } else { Ok(false) }
+        if tally.dropped > limits.output_mib.bytes() {
+            Err(Ending::Flooded.into())
+        } else {
+            Ok(false)
+        }
     }
 
     /// Counts a diagnostic or a secret, which cannot be dropped.
     pub fn admit_report(&self, scope: &Scope, bytes: usize) -> Result<()> {
         let mut tally = crate::lock(&self.0);
         tally.reported += bytes + OVERHEAD;
-        if tally.reported > scope.tenant.limits.log_mib.bytes() { Err(Ending::Flooded.into()) } else { Ok(()) }
+        if tally.reported > scope.tenant.limits.log_mib.bytes() {
+            Err(Ending::Flooded.into())
+        } else {
+            Ok(())
+        }
     }
 
     /// Logs what the export printed, and returns its stderr.
@@ -70,12 +78,16 @@ impl Output {
             }
             String::from_utf8_lossy(&bytes).into_owned()
         });
-        for (name, text) in [("stdout", &stdout), ("stderr", &stderr)].into_iter().filter(|(_, text)| !text.is_empty())
+        for (name, text) in [("stdout", &stdout), ("stderr", &stderr)]
+            .into_iter()
+            .filter(|(_, text)| !text.is_empty())
         {
             match &scope.call {
                 Some(call) => call.log(Level::Debug, format!("{name}: {text}")),
                 // With no call there is nothing to mask with, and a modifier may have been shown secrets.
-                None => log::debug!(target: "tfwasm", "the {} wrote {} bytes to {name}", scope.tenant.who, text.len()),
+                None => {
+                    log::debug!(target: "tfwasm", "the {} wrote {} bytes to {name}", scope.tenant.who, text.len())
+                }
             }
         }
         stderr
@@ -91,7 +103,10 @@ pub(crate) struct Printer {
 impl OutputStream for Printer {
     fn write(&mut self, bytes: Bytes) -> StreamResult<()> {
         let output = &self.scope.output;
-        if output.admit_log(&self.scope, bytes.len()).map_err(StreamError::Trap)? {
+        if output
+            .admit_log(&self.scope, bytes.len())
+            .map_err(StreamError::Trap)?
+        {
             crate::lock(&output.0).printed[usize::from(self.is_stderr)].extend_from_slice(&bytes);
         }
         Ok(())

@@ -48,7 +48,11 @@ impl Scope {
 
     pub fn hook_deadline(&self) -> Deadline {
         let after = self.tenant.limits.hook_seconds.duration();
-        Deadline { after, setting: "`limits.hook_seconds` in tfwasm.toml", winds_down: false }
+        Deadline {
+            after,
+            setting: "`limits.hook_seconds` in tfwasm.toml",
+            winds_down: false,
+        }
     }
 
     /// Each different secret counts against the limit, since the engine keeps them all.
@@ -79,15 +83,24 @@ impl Scope {
     /// The refusals since this was last asked, in words.
     pub fn take_refusals(&self) -> Option<String> {
         let fresh = mem::take(&mut crate::lock(&self.refusals).fresh);
-        let explained: Vec<_> = fresh.iter().map(|attempt| self.tenant.explain(attempt)).collect();
+        let explained: Vec<_> = fresh
+            .iter()
+            .map(|attempt| self.tenant.explain(attempt))
+            .collect();
         (!explained.is_empty()).then(|| crate::bindings::showable(explained.join("\n\n")))
     }
 
     /// A failure that follows a refusal is reported as that refusal, since the guest may not say what it tried.
     pub fn blame(&self, failure: Diagnostic) -> Diagnostic {
-        let Some(refusals) = self.take_refusals() else { return failure };
+        let Some(refusals) = self.take_refusals() else {
+            return failure;
+        };
         let own = Diagnostic::error(failure.summary, failure.detail);
-        Diagnostic::error(REFUSED, format!("{refusals}\n\nThe call then failed: {own}")).at(failure.path)
+        Diagnostic::error(
+            REFUSED,
+            format!("{refusals}\n\nThe call then failed: {own}"),
+        )
+        .at(failure.path)
     }
 
     /// A guest that did without gets a warning: an error would taint an object that was created whole.
@@ -95,7 +108,10 @@ impl Scope {
         let Refusals { fresh, warned_of } = &mut *crate::lock(&self.refusals);
         for attempt in fresh.drain(..) {
             if warned_of.len() < REFUSALS && !warned_of.contains(&attempt) {
-                self.warn(REFUSED, crate::bindings::showable(self.tenant.explain(&attempt)));
+                self.warn(
+                    REFUSED,
+                    crate::bindings::showable(self.tenant.explain(&attempt)),
+                );
                 warned_of.push(attempt);
             }
         }

@@ -29,7 +29,10 @@ pub(crate) type Pending = watch::Receiver<()>;
 
 impl Stop {
     pub fn new(of_tenant: &CancellationToken) -> Self {
-        Self { token: of_tenant.child_token(), ..Self::default() }
+        Self {
+            token: of_tenant.child_token(),
+            ..Self::default()
+        }
     }
 
     /// For the calls that a client makes in order to stop cleanly.

@@ -27,7 +27,10 @@ const LEVELS: [(Level, log::Level); 5] = [
 
 impl State {
     pub(super) fn call(&self) -> Result<&Call> {
-        self.scope.call.as_deref().ok_or_else(|| format_err!("it used an import that needs a provider's request"))
+        self.scope
+            .call
+            .as_deref()
+            .ok_or_else(|| format_err!("it used an import that needs a provider's request"))
     }
 }
 
@@ -53,7 +56,15 @@ impl Host for State {
             Source::Plan => engine::Source::Plan,
         };
         let found = self.call()?.lookup(source, &expression);
-        Ok(found.map(|found| found.into_iter().map(|(path, value)| Found { path: path_out(&path), value }).collect()))
+        Ok(found.map(|found| {
+            found
+                .into_iter()
+                .map(|(path, value)| Found {
+                    path: path_out(&path),
+                    value,
+                })
+                .collect()
+        }))
     }
 
     fn site(&mut self) -> Result<Path> {
@@ -82,7 +93,9 @@ impl Host for State {
 
     fn report(&mut self, diagnostic: Diagnostic) -> Result<()> {
         let diagnostic = tfwasm_wit::Diagnostic::from(diagnostic);
-        self.scope.output.admit_report(&self.scope, diagnostic.to_string().len())?;
+        self.scope
+            .output
+            .admit_report(&self.scope, diagnostic.to_string().len())?;
         self.call().map(|call| call.report(diagnostic))
     }
 
@@ -99,7 +112,8 @@ impl Host for State {
     }
 
     fn renew_after(&mut self, milliseconds: u64) -> Result<()> {
-        self.call().map(|call| call.renew_after(Duration::from_millis(milliseconds).min(LATEST_RENEWAL)))
+        self.call()
+            .map(|call| call.renew_after(Duration::from_millis(milliseconds).min(LATEST_RENEWAL)))
     }
 
     async fn progress(&mut self, message: String) -> Result<()> {
@@ -110,18 +124,29 @@ impl Host for State {
         Ok(())
     }
 
-    async fn emit(&mut self, name: String, state: Vec<u8>, identity: Option<Vec<u8>>) -> Result<Result<bool, String>> {
+    async fn emit(
+        &mut self,
+        name: String,
+        state: Vec<u8>,
+        identity: Option<Vec<u8>>,
+    ) -> Result<Result<bool, String>> {
         let call = self.call()?;
         Ok(call.emit(&name, &state, identity.as_deref()).await)
     }
 
     fn log_level(&mut self) -> Result<Option<Level>> {
         let wanted = self.scope.call.as_deref().and_then(Call::log_level);
-        Ok(LEVELS.into_iter().find(|pair| Some(pair.1) == wanted).map(|pair| pair.0))
+        Ok(LEVELS
+            .into_iter()
+            .find(|pair| Some(pair.1) == wanted)
+            .map(|pair| pair.0))
     }
 
     fn log(&mut self, level: Level, message: String) -> Result<()> {
-        if let (Some(call), true) = (&self.scope.call, self.scope.output.admit_log(&self.scope, message.len())?) {
+        if let (Some(call), true) = (
+            &self.scope.call,
+            self.scope.output.admit_log(&self.scope, message.len())?,
+        ) {
             call.log(LEVELS[level as usize].1, message);
         }
         Ok(())

@@ -33,18 +33,32 @@ pub(crate) struct ProviderGuest {
 
 impl ProviderGuest {
     pub fn new(component: Component, grants: Grants) -> Self {
-        Self { component, grants: Arc::new(grants) }
+        Self {
+            component,
+            grants: Arc::new(grants),
+        }
     }
 
     fn tenant(&self, provider_block: &Value, access: Access) -> Arc<Tenant> {
-        Tenant::new(ROLE, &self.component, (access == Access::Granted).then(|| self.grants.clone()), provider_block)
+        Tenant::new(
+            ROLE,
+            &self.component,
+            (access == Access::Granted).then(|| self.grants.clone()),
+            provider_block,
+        )
     }
 
     pub async fn describe(&self) -> Result<String, String> {
         let describe = async {
             let scope = Scope::new(&self.tenant(&Value::Null, Access::None), None);
             let (runtime, mut exported) = start(&scope).await?;
-            let described = instance::run(&scope, runtime, "describe", scope.hook_deadline(), exported.describe());
+            let described = instance::run(
+                &scope,
+                runtime,
+                "describe",
+                scope.hook_deadline(),
+                exported.describe(),
+            );
             described.await?.map_err(|error| scope.blame(error.into()))
         };
         describe.await.map_err(|error| error.to_string())
@@ -58,7 +72,9 @@ impl Guest for ProviderGuest {
 
     fn env(&self, name: &str) -> Result<Option<String>, Diagnostic> {
         let tenant = self.tenant(&Value::Null, Access::Granted);
-        tenant.variable(name).map_err(|attempt| Diagnostic::error(REFUSED, tenant.explain(&attempt)))
+        tenant
+            .variable(name)
+            .map_err(|attempt| Diagnostic::error(REFUSED, tenant.explain(&attempt)))
     }
 }
 
@@ -69,7 +85,11 @@ impl Binding for Bound {
     async fn instantiate(&self, call: Arc<Call>) -> Result<Box<dyn Instance>, Diagnostic> {
         let scope = Scope::new(&self.0, Some(call));
         let (runtime, exported) = start(&scope).await?;
-        Ok(Box::new(Serving { scope, runtime, exported: Ok(exported) }))
+        Ok(Box::new(Serving {
+            scope,
+            runtime,
+            exported: Ok(exported),
+        }))
     }
 
     fn stop(&self) {
@@ -79,13 +99,22 @@ impl Binding for Bound {
 
 async fn start(scope: &Arc<Scope>) -> Result<(&'static Runtime, Exported), Diagnostic> {
     let unusable = |detail| Diagnostic::error("Cannot load a guest", detail);
-    let loaded @ Loaded { exports: Exports::Provider(exports), .. } =
-        scope.tenant.component.load(Allocation::Fresh).map_err(unusable)?
+    let loaded @ Loaded {
+        exports: Exports::Provider(exports),
+        ..
+    } = scope
+        .tenant
+        .component
+        .load(Allocation::Fresh)
+        .map_err(unusable)?
     else {
         return Err(unusable(format!("The {} is a modifier.", scope.tenant.who)));
     };
     let (store, instance) = instance::start(scope, loaded).await?;
-    Ok((loaded.runtime, Exported::new(store, instance, exports.clone())))
+    Ok((
+        loaded.runtime,
+        Exported::new(store, instance, exports.clone()),
+    ))
 }
 
 struct Serving {
@@ -99,9 +128,15 @@ struct Serving {
 impl Instance for Serving {
     async fn call(&mut self, request: Request<'_>) -> Result<Reply, Failure> {
         let (scope, deadline) = (&self.scope, self.deadline(request));
-        let exported = self.exported.as_mut().map_err(|ending| Failure::Fatal(ending.clone()))?;
+        let exported = self
+            .exported
+            .as_mut()
+            .map_err(|ending| Failure::Fatal(ending.clone()))?;
         // A client makes these calls on its way out, and a lease or a state would be lost without them.
-        scope.stop.ignore(matches!(request, Request::Renew | Request::Close | Request::Store { .. }));
+        scope.stop.ignore(matches!(
+            request,
+            Request::Renew | Request::Close | Request::Store { .. }
+        ));
         let guest_code = async {
             let returned = exported.call(request).await;
             if !scope.stop.has_expired() {
@@ -113,7 +148,15 @@ impl Instance for Serving {
             }
             Err(Ending::TimedOut(deadline).into())
         };
-        match instance::run(scope, self.runtime, exports::activity(request), deadline, guest_code).await {
+        match instance::run(
+            scope,
+            self.runtime,
+            exports::activity(request),
+            deadline,
+            guest_code,
+        )
+        .await
+        {
             Ok(Ok(reply)) => {
                 scope.warn_of_refusals();
                 Ok(reply)
@@ -131,9 +174,16 @@ impl Instance for Serving {
 impl Serving {
     fn deadline(&self, request: Request) -> Deadline {
         let winds_down = matches!(request, Request::Create(_) | Request::Update { .. });
-        match (request, self.scope.call.as_ref().and_then(|call| call.timeout())) {
+        match (
+            request,
+            self.scope.call.as_ref().and_then(|call| call.timeout()),
+        ) {
             (Request::Hook { .. }, _) => self.scope.hook_deadline(),
-            (_, Some(after)) => Deadline { after, setting: "its `timeouts`", winds_down },
+            (_, Some(after)) => Deadline {
+                after,
+                setting: "its `timeouts`",
+                winds_down,
+            },
             (_, None) => Deadline {
                 after: self.scope.tenant.limits.operation_seconds.duration(),
                 setting: "`limits.operation_seconds` in tfwasm.toml",

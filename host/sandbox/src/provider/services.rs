@@ -24,7 +24,12 @@ impl State {
                 tokio::time::sleep(duration).await;
             }
         };
-        Ok(self.scope.stop.interrupt(pause).await.ok_or(Interruption::Stopped))
+        Ok(self
+            .scope
+            .stop
+            .interrupt(pause)
+            .await
+            .ok_or(Interruption::Stopped))
     }
 }
 
@@ -38,10 +43,15 @@ impl Host for State {
     }
 
     async fn lock(&mut self, name: String) -> Waited {
-        ensure!(!self.locks.contains_key(&name), "it asked for the lock {name:?}, which it already holds");
+        ensure!(
+            !self.locks.contains_key(&name),
+            "it asked for the lock {name:?}, which it already holds"
+        );
         let lock = self.tenant()?.locks.named(&name)?;
         let held = self.scope.stop.interrupt(lock.lock_owned()).await;
-        Ok(held.map(|held| drop(self.locks.insert(name, held))).ok_or(Interruption::Stopped))
+        Ok(held
+            .map(|held| drop(self.locks.insert(name, held)))
+            .ok_or(Interruption::Stopped))
     }
 
     fn unlock(&mut self, name: String) -> Result<()> {
@@ -54,12 +64,22 @@ impl Host for State {
     }
 
     fn cache(&mut self, key: String, contents: Vec<u8>, milliseconds: u64) -> Result<()> {
-        self.tenant()?.cache.set(&key, contents, Duration::from_millis(milliseconds), Instant::now());
+        self.tenant()?.cache.set(
+            &key,
+            contents,
+            Duration::from_millis(milliseconds),
+            Instant::now(),
+        );
         Ok(())
     }
 
     async fn throttle(&mut self, name: String, microseconds: u64, burst: u32) -> Waited {
-        let wait = self.tenant()?.throttle.turn(name, Duration::from_micros(microseconds), burst, Instant::now())?;
+        let wait = self.tenant()?.throttle.turn(
+            name,
+            Duration::from_micros(microseconds),
+            burst,
+            Instant::now(),
+        )?;
         self.pause(wait).await
     }
 
@@ -71,7 +91,13 @@ impl Host for State {
     }
 
     fn set_tls(&mut self, url: String, Tls { ca, identity }: Tls) -> Result<Result<(), String>> {
-        identity.iter().try_for_each(|(_, key)| self.scope.add_secret(key.clone()))?;
-        Ok(self.tenant()?.pool.set_tls(&url, http::Tls { ca, identity }).map_err(|error| format!("{error:#}")))
+        identity
+            .iter()
+            .try_for_each(|(_, key)| self.scope.add_secret(key.clone()))?;
+        Ok(self
+            .tenant()?
+            .pool
+            .set_tls(&url, http::Tls { ca, identity })
+            .map_err(|error| format!("{error:#}")))
     }
 }

@@ -22,12 +22,16 @@ const CHECKSUM_BYTES: u64 = 4;
 /// Changes whenever code that was precompiled earlier cannot be used, even between two builds of one version.
 pub fn compiler_key() -> Result<String> {
     let mut settings = Hasher::new();
-    compiler(None)?.precompile_compatibility_hash().hash(&mut settings);
+    compiler(None)?
+        .precompile_compatibility_hash()
+        .hash(&mut settings);
     Ok(format!("{}-{:08x}", version(), settings.finalize()))
 }
 
 fn compiler(triple: Option<&str>) -> Result<Engine> {
-    Ok(Engine::new(config()?.target(triple.unwrap_or(&target_lexicon::HOST.to_string()))?)?)
+    Ok(Engine::new(config()?.target(
+        triple.unwrap_or(&target_lexicon::HOST.to_string()),
+    )?)?)
 }
 
 /// Reads a `.wasm` file, unless it is too large or no component.
@@ -44,7 +48,11 @@ pub fn read_component(path: &Path) -> Result<Vec<u8>> {
 }
 
 fn check_size(bytes: u64) -> Result<()> {
-    ensure!(bytes <= COMPONENT_BYTES, "a component may be at most {} MiB", COMPONENT_BYTES >> 20);
+    ensure!(
+        bytes <= COMPONENT_BYTES,
+        "a component may be at most {} MiB",
+        COMPONENT_BYTES >> 20
+    );
     Ok(())
 }
 
@@ -72,7 +80,11 @@ pub fn is_precompiled_from(code: &[u8], wasm: &[u8]) -> bool {
 }
 
 fn is_intact(mut code: impl Read, length: u64, wasm: impl Read) -> io::Result<bool> {
-    let expected = checksum(code.by_ref().take(length.saturating_sub(CHECKSUM_BYTES)).chain(wasm))?;
+    let expected = checksum(
+        code.by_ref()
+            .take(length.saturating_sub(CHECKSUM_BYTES))
+            .chain(wasm),
+    )?;
     let mut stored = [0; CHECKSUM_BYTES as usize];
     code.read_exact(&mut stored)?;
     Ok(stored == expected)
@@ -91,9 +103,16 @@ fn checksum(bytes: impl Read) -> io::Result<[u8; CHECKSUM_BYTES as usize]> {
 /// Maps the precompiled file. Nothing is compiled here, so that an executable that only runs guests can be small.
 pub(crate) fn load(engine: &Engine, wasm: &Path, precompiled: &Path) -> Result<Component> {
     let code = File::open(precompiled)?;
-    let intact = is_intact(&code, code.metadata()?.len(), File::open(wasm)?.take(COMPONENT_BYTES + 1))?;
+    let intact = is_intact(
+        &code,
+        code.metadata()?.len(),
+        File::open(wasm)?.take(COMPONENT_BYTES + 1),
+    )?;
     ensure!(intact, "it is damaged, or was made from another component");
-    #[expect(unsafe_code, reason = "the caller names only the host's own package or the user's private cache")]
+    #[expect(
+        unsafe_code,
+        reason = "the caller names only the host's own package or the user's private cache"
+    )]
     Ok(unsafe { Component::deserialize_file(engine, precompiled) }?)
 }
 
@@ -107,10 +126,17 @@ mod tests {
 
     #[test]
     fn code_for_another_platform_is_whole_but_is_not_loaded() -> Result<()> {
-        let (folder, engine) = (tempfile::tempdir()?, &Runtime::get(1 << 20, Allocation::Fresh)?.engine);
+        let (folder, engine) = (
+            tempfile::tempdir()?,
+            &Runtime::get(1 << 20, Allocation::Fresh)?.engine,
+        );
         let (wasm, code) = (folder.path().join("wasm"), folder.path().join("code"));
         fs::write(&wasm, EMPTY)?;
-        for triple in [None, Some("x86_64-unknown-freebsd"), Some("aarch64-unknown-freebsd")] {
+        for triple in [
+            None,
+            Some("x86_64-unknown-freebsd"),
+            Some("aarch64-unknown-freebsd"),
+        ] {
             fs::write(&code, precompile(EMPTY, triple)?)?;
             assert!(is_precompiled_from(&fs::read(&code)?, EMPTY));
             assert_eq!(load(engine, &wasm, &code).is_ok(), triple.is_none());

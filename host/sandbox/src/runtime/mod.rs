@@ -9,7 +9,10 @@ pub use code::{COMPONENT_BYTES, compiler_key, is_precompiled_from, precompile, r
 use crate::{instance::State, provider, wasi};
 use std::{collections::BTreeMap, sync::Mutex};
 use ticker::Ticker;
-use wasmtime::{Config, Enabled, Engine, ModuleVersionStrategy, PoolingAllocationConfig, Result, component::Linker};
+use wasmtime::{
+    Config, Enabled, Engine, ModuleVersionStrategy, PoolingAllocationConfig, Result,
+    component::Linker,
+};
 
 /// What host functions need of a guest's stack.
 const HOST_STACK: usize = 1 << 20;
@@ -38,7 +41,8 @@ pub(crate) enum Allocation {
 impl Runtime {
     /// wasmtime sets both of these per engine, so there is a runtime for each pair in use.
     pub fn get(stack: usize, allocation: Allocation) -> Result<&'static Self> {
-        static RUNTIMES: Mutex<BTreeMap<(usize, Allocation), &Runtime>> = Mutex::new(BTreeMap::new());
+        static RUNTIMES: Mutex<BTreeMap<(usize, Allocation), &Runtime>> =
+            Mutex::new(BTreeMap::new());
         let mut runtimes = crate::lock(&RUNTIMES);
         if let Some(runtime) = runtimes.get(&(stack, allocation)) {
             return Ok(runtime);
@@ -47,13 +51,23 @@ impl Runtime {
         if allocation == Allocation::Pooled {
             config.allocation_strategy(pool());
         }
-        let engine =
-            Engine::new(config.enable_compiler(false).max_wasm_stack(stack).async_stack_size(stack + HOST_STACK))?;
+        let engine = Engine::new(
+            config
+                .enable_compiler(false)
+                .max_wasm_stack(stack)
+                .async_stack_size(stack + HOST_STACK),
+        )?;
         let mut linker = Linker::new(&engine);
         wasi::link(&mut linker)?;
         provider::link(&mut linker)?;
-        let runtime = Self { ticker: Ticker::start(engine.clone())?, engine, linker };
-        Ok(*runtimes.entry((stack, allocation)).or_insert(Box::leak(Box::new(runtime))))
+        let runtime = Self {
+            ticker: Ticker::start(engine.clone())?,
+            engine,
+            linker,
+        };
+        Ok(*runtimes
+            .entry((stack, allocation))
+            .or_insert(Box::leak(Box::new(runtime))))
     }
 }
 
@@ -66,14 +80,22 @@ fn pool() -> PoolingAllocationConfig {
         .max_memory_size(RESERVATION)
         // Where the kernel can say which pages were written, only those are wiped.
         .pagemap_scan(Enabled::Auto)
-        .linear_memory_keep_resident(if PoolingAllocationConfig::is_pagemap_scan_available() { 4 << 20 } else { 0 })
+        .linear_memory_keep_resident(if PoolingAllocationConfig::is_pagemap_scan_available() {
+            4 << 20
+        } else {
+            0
+        })
         .table_keep_resident(64 << 10);
     pool
 }
 
 /// wasmtime's own check looks at the major version alone.
 fn version() -> String {
-    format!("tfwasm-{}-cranelift-{}", env!("CARGO_PKG_VERSION"), cranelift_codegen::VERSION)
+    format!(
+        "tfwasm-{}-cranelift-{}",
+        env!("CARGO_PKG_VERSION"),
+        cranelift_codegen::VERSION
+    )
 }
 
 /// The settings that compiling and running must agree on.

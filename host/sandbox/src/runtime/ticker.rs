@@ -32,8 +32,14 @@ impl Ticker {
                 engine.increment_epoch();
             }
         };
-        let thread = thread::Builder::new().name("ticker".into()).stack_size(64 << 10).spawn(tick)?;
-        Ok(Self { running, thread: thread.thread().clone() })
+        let thread = thread::Builder::new()
+            .name("ticker".into())
+            .stack_size(64 << 10)
+            .spawn(tick)?;
+        Ok(Self {
+            running,
+            thread: thread.thread().clone(),
+        })
     }
 
     /// Ticks only while `guest_code` is being polled, so a guest that waits costs nothing.

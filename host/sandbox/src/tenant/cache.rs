@@ -21,7 +21,11 @@ struct Entries {
 
 impl Cache {
     pub fn get(&self, key: &str, now: Instant) -> Option<Vec<u8>> {
-        crate::lock(&self.0).by_key.get(key).filter(|(expiry, _)| *expiry > now).map(|(_, contents)| contents.clone())
+        crate::lock(&self.0)
+            .by_key
+            .get(key)
+            .filter(|(expiry, _)| *expiry > now)
+            .map(|(_, contents)| contents.clone())
     }
 
     pub fn set(&self, key: &str, contents: Vec<u8>, lifetime: Duration, now: Instant) {
@@ -31,7 +35,12 @@ impl Cache {
             return;
         }
         entries.bytes += size(key, &contents);
-        while let Some((_, oldest)) = entries.by_expiry.first().filter(|_| entries.bytes > CAPACITY).cloned() {
+        while let Some((_, oldest)) = entries
+            .by_expiry
+            .first()
+            .filter(|_| entries.bytes > CAPACITY)
+            .cloned()
+        {
             entries.remove(&oldest);
         }
         let (key, expiry) = (Arc::<str>::from(key), now + lifetime.min(LONGEST_LIFE));
@@ -63,7 +72,10 @@ mod tests {
     fn an_entry_expires_or_is_removed() {
         let (cache, now) = (Cache::default(), Instant::now());
         cache.set("token", vec![1], SECOND, now);
-        assert_eq!([cache.get("token", now), cache.get("token", now + SECOND)], [Some(vec![1]), None]);
+        assert_eq!(
+            [cache.get("token", now), cache.get("token", now + SECOND)],
+            [Some(vec![1]), None]
+        );
         cache.set("token", vec![2], Duration::ZERO, now);
         assert_eq!(cache.get("token", now), None);
     }

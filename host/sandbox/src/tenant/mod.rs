@@ -34,12 +34,20 @@ pub(crate) struct Tenant {
 }
 
 impl Tenant {
-    pub fn new(role: &str, component: &Component, grants: Option<Arc<Grants>>, provider_block: &Value) -> Arc<Self> {
+    pub fn new(
+        role: &str,
+        component: &Component,
+        grants: Option<Arc<Grants>>,
+        provider_block: &Value,
+    ) -> Arc<Self> {
         Arc::new(Self {
             who: format!("{role} {:?}", component.name()),
             limits: component.limits(),
             component: component.clone(),
-            permissions: grants.as_ref().map(|grants| grants.resolve(provider_block)).unwrap_or_default(),
+            permissions: grants
+                .as_ref()
+                .map(|grants| grants.resolve(provider_block))
+                .unwrap_or_default(),
             grants,
             stop: CancellationToken::new(),
             pool: Pool::default(),
@@ -54,14 +62,26 @@ impl Tenant {
     }
 
     pub fn variable(&self, name: &str) -> Result<Option<String>, Attempt> {
-        let granted = self.permissions.env.iter().any(|variable| variable.as_ref() == name);
+        let granted = self
+            .permissions
+            .env
+            .iter()
+            .any(|variable| variable.as_ref() == name);
         let read = || env::var_os(name).map(|value| value.to_string_lossy().into_owned());
-        granted.then(read).ok_or_else(|| Attempt::Variable(name.into()))
+        granted
+            .then(read)
+            .ok_or_else(|| Attempt::Variable(name.into()))
     }
 }
 
 fn check_room(name: &str, in_use: usize) -> wasmtime::Result<()> {
-    wasmtime::ensure!(name.len() <= NAMES, "the name of a lock or rate limit may have at most {NAMES} bytes");
-    wasmtime::ensure!(in_use < NAMES, "at most {NAMES} locks or rate limits can be in use at once");
+    wasmtime::ensure!(
+        name.len() <= NAMES,
+        "the name of a lock or rate limit may have at most {NAMES} bytes"
+    );
+    wasmtime::ensure!(
+        in_use < NAMES,
+        "at most {NAMES} locks or rate limits can be in use at once"
+    );
     Ok(())
 }

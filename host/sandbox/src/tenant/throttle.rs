@@ -13,7 +13,13 @@ pub(crate) struct Throttle(Mutex<HashMap<String, Instant>>);
 
 impl Throttle {
     /// Takes the next turn, and says how long to wait for it.
-    pub fn turn(&self, name: String, interval: Duration, burst: u32, now: Instant) -> wasmtime::Result<Duration> {
+    pub fn turn(
+        &self,
+        name: String,
+        interval: Duration,
+        burst: u32,
+        now: Instant,
+    ) -> wasmtime::Result<Duration> {
         let mut limits = crate::lock(&self.0);
         if !limits.contains_key(&name) {
             if limits.len() >= NAMES {
@@ -37,10 +43,17 @@ mod tests {
         let (throttle, start) = (Throttle::default(), Instant::now());
         let wait = |name: &str, at| {
             let now = start + Duration::from_secs(at);
-            throttle.turn(name.into(), Duration::from_secs(1), 2, now).unwrap().as_secs()
+            throttle
+                .turn(name.into(), Duration::from_secs(1), 2, now)
+                .unwrap()
+                .as_secs()
         };
         assert_eq!([0; 4].map(|at| wait("a", at)), [0, 0, 1, 2]);
         assert_eq!(wait("b", 0), 0);
-        assert_eq!([60; 3].map(|at| wait("a", at)), [0, 0, 1], "a long pause earns only one burst");
+        assert_eq!(
+            [60; 3].map(|at| wait("a", at)),
+            [0, 0, 1],
+            "a long pause earns only one burst"
+        );
     }
 }

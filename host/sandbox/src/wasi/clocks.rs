@@ -35,7 +35,10 @@ impl monotonic_clock::Host for State {
             // A guest that polls without blocking relies on how wasmtime's timer yields.
             return self.clocks().subscribe_duration(0);
         }
-        let timer = Timer { due: Instant::now() + Duration::from_nanos(nanoseconds), scope: self.scope.clone() };
+        let timer = Timer {
+            due: Instant::now() + Duration::from_nanos(nanoseconds),
+            scope: self.scope.clone(),
+        };
         let timer = self.table.push(timer)?;
         subscribe(&mut self.table, timer)
     }

@@ -23,8 +23,14 @@ pub(crate) fn link(linker: &mut Linker<State>) -> Result<()> {
 
 pub(crate) fn context(scope: &Arc<Scope>, network: &Network) -> WasiCtx {
     let mut builder = WasiCtx::builder();
-    let printer = |is_stderr| Printer { scope: scope.clone(), is_stderr };
-    builder.stdout(printer(false)).stderr(printer(true)).initial_cwd(files::WORKING_DIRECTORY);
+    let printer = |is_stderr| Printer {
+        scope: scope.clone(),
+        is_stderr,
+    };
+    builder
+        .stdout(printer(false))
+        .stderr(printer(true))
+        .initial_cwd(files::WORKING_DIRECTORY);
     network.configure(&mut builder);
     for name in &scope.tenant.permissions.env {
         if let Ok(Some(value)) = scope.tenant.variable(name.as_ref()) {
@@ -33,9 +39,20 @@ pub(crate) fn context(scope: &Arc<Scope>, network: &Network) -> WasiCtx {
     }
     if scope.is_deterministic() {
         // Varied enough that code which draws until it likes the number comes to an end.
-        let repeating = || Deterministic::new((0..251u8).map(|index| index.wrapping_mul(167).rotate_left(3)).collect());
-        builder.secure_random(repeating()).insecure_random(repeating()).insecure_random_seed(0);
-        builder.wall_clock(clocks::Frozen).monotonic_clock(clocks::Frozen);
+        let repeating = || {
+            Deterministic::new(
+                (0..251u8)
+                    .map(|index| index.wrapping_mul(167).rotate_left(3))
+                    .collect(),
+            )
+        };
+        builder
+            .secure_random(repeating())
+            .insecure_random(repeating())
+            .insecure_random_seed(0);
+        builder
+            .wall_clock(clocks::Frozen)
+            .monotonic_clock(clocks::Frozen);
     }
     builder.build()
 }

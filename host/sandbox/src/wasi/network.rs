@@ -44,38 +44,65 @@ struct Known {
 
 impl Network {
     pub fn new(scope: Arc<Scope>) -> Self {
-        Self { scope, known: Arc::default() }
+        Self {
+            scope,
+            known: Arc::default(),
+        }
     }
 
     /// Sockets can be made, so that the refusal comes when the address is known.
     pub fn configure(&self, builder: &mut WasiCtxBuilder) {
         let network = self.clone();
-        builder.allow_tcp(true).allow_udp(true).allow_ip_name_lookup(true);
-        builder.socket_addr_check(move |address, purpose| Box::pin(future::ready(network.admit(address, purpose))));
+        builder
+            .allow_tcp(true)
+            .allow_udp(true)
+            .allow_ip_name_lookup(true);
+        builder.socket_addr_check(move |address, purpose| {
+            Box::pin(future::ready(network.admit(address, purpose)))
+        });
     }
 
     fn admit(&self, address: SocketAddr, purpose: SocketAddrUse) -> bool {
         let attempt = match purpose {
             SocketAddrUse::TcpConnect => return self.admit_connection(address),
             // Connecting binds in this way.
-            SocketAddrUse::TcpBind if address.ip().is_unspecified() && address.port() == 0 => return true,
-            SocketAddrUse::TcpBind | SocketAddrUse::TcpListen | SocketAddrUse::TcpAccept => "listen on",
+            SocketAddrUse::TcpBind if address.ip().is_unspecified() && address.port() == 0 => {
+                return true;
+            }
+            SocketAddrUse::TcpBind | SocketAddrUse::TcpListen | SocketAddrUse::TcpAccept => {
+                "listen on"
+            }
             _ => "use UDP on",
         };
-        self.scope.refuse(Attempt::Ungrantable(format!("{attempt} {address}")));
+        self.scope
+            .refuse(Attempt::Ungrantable(format!("{attempt} {address}")));
         false
     }
 
     fn admit_connection(&self, address: SocketAddr) -> bool {
         let mut known = crate::lock(&self.known);
-        let mut hosts = known.names.get(&address.ip().to_canonical()).cloned().unwrap_or_default();
+        let mut hosts = known
+            .names
+            .get(&address.ip().to_canonical())
+            .cloned()
+            .unwrap_or_default();
         hosts.push(Address::host_of(address.ip()));
         let granted = &self.scope.tenant.permissions.tcp;
-        if !hosts.iter().any(|host| granted.iter().any(|grant| grant.admits(host, address.port()))) {
-            self.scope.refuse(Attempt::Connect { address: format!("{}:{}", hosts[0], address.port()) });
+        if !hosts.iter().any(|host| {
+            granted
+                .iter()
+                .any(|grant| grant.admits(host, address.port()))
+        }) {
+            self.scope.refuse(Attempt::Connect {
+                address: format!("{}:{}", hosts[0], address.port()),
+            });
             return false;
         }
-        self.scope.stop.begin_request().map(|pending| known.connected = Some(pending)).is_some()
+        self.scope
+            .stop
+            .begin_request()
+            .map(|pending| known.connected = Some(pending))
+            .is_some()
     }
 }
 
@@ -96,28 +123,47 @@ impl ip_name_lookup::Host for Lookup<'_> {
         network: Resource<network::Network>,
         name: String,
     ) -> SocketResult<Resource<ResolveAddressStream>> {
-        let host = name.parse().map(Address::host_of).or_else(|_| Host::parse(&name));
+        let host = name
+            .parse()
+            .map(Address::host_of)
+            .or_else(|_| Host::parse(&name));
         let host = host.map_err(|_| ErrorCode::InvalidArgument)?;
         let scope = &self.0.scope;
-        if matches!(host, Host::Domain(_)) && !scope.tenant.permissions.tcp.iter().any(|grant| grant.has_host(&host)) {
-            scope.refuse(Attempt::LookUp { host: host.to_string() });
+        if matches!(host, Host::Domain(_))
+            && !scope
+                .tenant
+                .permissions
+                .tcp
+                .iter()
+                .any(|grant| grant.has_host(&host))
+        {
+            scope.refuse(Attempt::LookUp {
+                host: host.to_string(),
+            });
             return Err(ErrorCode::AccessDenied.into());
         }
         let stream = self.0.sockets().resolve_addresses(network, name)?;
-        crate::lock(&self.0.network.known).lookups.insert(stream.rep(), host);
+        crate::lock(&self.0.network.known)
+            .lookups
+            .insert(stream.rep(), host);
         Ok(stream)
     }
 }
 
 impl HostResolveAddressStream for Lookup<'_> {
-    fn resolve_next_address(&mut self, stream: Resource<ResolveAddressStream>) -> SocketResult<Option<IpAddress>> {
+    fn resolve_next_address(
+        &mut self,
+        stream: Resource<ResolveAddressStream>,
+    ) -> SocketResult<Option<IpAddress>> {
         let lookup = stream.rep();
         let found = self.0.sockets().resolve_next_address(stream)?;
         let Known { lookups, names, .. } = &mut *crate::lock(&self.0.network.known);
         if let (Some(found), Some(host @ Host::Domain(_))) = (found, lookups.get(&lookup)) {
             let address = match found {
                 IpAddress::Ipv4(octets) => IpAddr::from(<[u8; 4]>::from(octets)),
-                IpAddress::Ipv6(segments) => Ipv6Addr::from(<[u16; 8]>::from(segments)).to_canonical(),
+                IpAddress::Ipv6(segments) => {
+                    Ipv6Addr::from(<[u16; 8]>::from(segments)).to_canonical()
+                }
             };
             let hosts = names.entry(address).or_default();
             if !hosts.contains(host) {
@@ -127,7 +173,10 @@ impl HostResolveAddressStream for Lookup<'_> {
         Ok(found)
     }
 
-    fn subscribe(&mut self, stream: Resource<ResolveAddressStream>) -> Result<Resource<DynPollable>> {
+    fn subscribe(
+        &mut self,
+        stream: Resource<ResolveAddressStream>,
+    ) -> Result<Resource<DynPollable>> {
         self.0.sockets().subscribe(stream)
     }
 
@@ -142,7 +191,10 @@ impl network::Host for Lookup<'_> {
         error.downcast()
     }
 
-    fn network_error_code(&mut self, error: Resource<wasmtime::Error>) -> Result<Option<ErrorCode>> {
+    fn network_error_code(
+        &mut self,
+        error: Resource<wasmtime::Error>,
+    ) -> Result<Option<ErrorCode>> {
         self.0.sockets().network_error_code(error)
     }
 }

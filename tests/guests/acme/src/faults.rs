@@ -17,7 +17,10 @@ pub fn commit(fault: &str, cx: &Context) -> Result<String> {
         "print-flood" => forever(|| println!("{:1000}", "again")),
         "log-flood" => forever(|| log::error!("{:1000}", "again")),
         "warning-flood" => forever(|| cx.warn("again")),
-        "chatter" => Ok((0..2000).map(|_| println!("{:1000}", "again")).count().to_string()),
+        "chatter" => Ok((0..2000)
+            .map(|_| println!("{:1000}", "again"))
+            .count()
+            .to_string()),
         "udp" => Ok(format!("{:?}", UdpSocket::bind("127.0.0.1:0")?)),
         _ => bail!("There is no fault {fault:?}"),
     }
@@ -36,7 +39,11 @@ fn descend<const LOCALS: usize>(depth: u64) -> u64 {
     if LOCALS > 0 {
         black_box(&locals);
     }
-    if depth == u64::MAX { 0 } else { descend::<LOCALS>(depth + 1).rotate_left(7) ^ depth }
+    if depth == u64::MAX {
+        0
+    } else {
+        descend::<LOCALS>(depth + 1).rotate_left(7) ^ depth
+    }
 }
 
 /// Answers with a string where its schema has an object.
@@ -52,7 +59,9 @@ impl Model for Garbled {
     }
 
     fn schema() -> Schema<Self> {
-        Schema::object().attribute("name", Schema::string().optional()).cast()
+        Schema::object()
+            .attribute("name", Schema::string().optional())
+            .cast()
     }
 
     fn from_value(_: &Value, _: Nulls) -> Result<Self, ValueError> {

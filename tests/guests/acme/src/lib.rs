@@ -29,9 +29,18 @@ struct Config {
 
 fn client(url: Option<&str>, cx: &Context) -> Result<http::Client> {
     let config: Config = cx.provider()?;
-    let tls = http::Tls { ca: config.ca, identity: config.certificate.zip(config.key) };
-    let client = http::Client::new(url.or(config.endpoint.as_deref()).context("There is no endpoint")?)?.tls(tls)?;
-    Ok(config.token.into_iter().fold(client, |client, token| client.bearer(&token).header("x-session", token)))
+    let tls = http::Tls {
+        ca: config.ca,
+        identity: config.certificate.zip(config.key),
+    };
+    let client = http::Client::new(
+        url.or(config.endpoint.as_deref())
+            .context("There is no endpoint")?,
+    )?
+    .tls(tls)?;
+    Ok(config.token.into_iter().fold(client, |client, token| {
+        client.bearer(&token).header("x-session", token)
+    }))
 }
 
 /// Takes steps when it is created.
@@ -48,7 +57,10 @@ struct Trial {
 #[define(timeouts(create = "2m"))]
 impl Resource for Trial {
     fn create(self, cx: &Context) -> Result<Self> {
-        Ok(Self { results: steps::take(&self.steps, cx)?.into(), ..self })
+        Ok(Self {
+            results: steps::take(&self.steps, cx)?.into(),
+            ..self
+        })
     }
 }
 

@@ -26,27 +26,46 @@ impl Vm {
 
     fn with(self, reply: &Json) -> Self {
         let text = |name: &str| reply[name].as_str().unwrap_or_default().to_string().into();
-        Self { id: text("id"), address: text("address"), size: reply["size"].as_i64(), ..self }
+        Self {
+            id: text("id"),
+            address: text("address"),
+            size: reply["size"].as_i64(),
+            ..self
+        }
     }
 }
 
 /// The API can order a fault, which is how a test injects one at a chosen point.
 fn obey(reply: Json, cx: &Context) -> Result<Json> {
-    reply["fault"].as_str().map(|fault| faults::commit(fault, cx)).transpose()?;
+    reply["fault"]
+        .as_str()
+        .map(|fault| faults::commit(fault, cx))
+        .transpose()?;
     Ok(reply)
 }
 
 #[define(timeouts(create = "2m", update = "2m", delete = "2m"))]
 impl Resource for Vm {
     fn create(self, cx: &Context) -> Result<Self> {
-        let reply: Json =
-            client(None, cx)?.post("/vms").json(&json!({ "name": self.name, "size": self.size })).call()?;
-        let made = Self { id: reply["id"].as_str().context("The API gave no ID")?.to_string().into(), ..self };
+        let reply: Json = client(None, cx)?
+            .post("/vms")
+            .json(&json!({ "name": self.name, "size": self.size }))
+            .call()?;
+        let made = Self {
+            id: reply["id"]
+                .as_str()
+                .context("The API gave no ID")?
+                .to_string()
+                .into(),
+            ..self
+        };
         cx.checkpoint(&made)?;
         let mut reply = obey(reply, cx)?;
         if reply["status"] == "pending" {
-            reply =
-                wait_until(|| Ok(Some(obey(made.at("GET", cx)?.call()?, cx)?).filter(|vm| vm["status"] != "pending")))?;
+            reply = wait_until(|| {
+                Ok(Some(obey(made.at("GET", cx)?.call()?, cx)?)
+                    .filter(|vm| vm["status"] != "pending"))
+            })?;
         }
         Ok(made.with(&reply))
     }
@@ -56,7 +75,12 @@ impl Resource for Vm {
     }
 
     fn update(self, _: Self, cx: &Context) -> Result<Self> {
-        let reply = obey(self.at("PUT", cx)?.json(&json!({ "size": self.size })).call()?, cx)?;
+        let reply = obey(
+            self.at("PUT", cx)?
+                .json(&json!({ "size": self.size }))
+                .call()?,
+            cx,
+        )?;
         Ok(self.with(&reply))
     }
 
@@ -79,13 +103,20 @@ pub struct Login {
 impl Login {
     fn exchange(self, method: &str, cx: &Context) -> Result<Self> {
         let body = json!({ "secret": self.secret, "secret_wo": self.secret_wo });
-        let request = client(None, cx)?.request(method, "/logins").query("secret", &self.secret).json(&body);
+        let request = client(None, cx)?
+            .request(method, "/logins")
+            .query("secret", &self.secret)
+            .json(&body);
         log::debug!("sending {body} to {}", request.path);
         let reply: Json = request.call()?;
         log::debug!("received {reply}");
         println!("received {reply:#}");
         let text = |name: &str| reply[name].as_str().map(String::from);
-        Ok(Self { secret_wo: text("secret_wo"), issued: text("issued").unwrap_or_default().into(), ..self })
+        Ok(Self {
+            secret_wo: text("secret_wo"),
+            issued: text("issued").unwrap_or_default().into(),
+            ..self
+        })
     }
 }
 
@@ -125,7 +156,9 @@ pub struct Lease {
 #[define]
 impl Ephemeral for Lease {
     fn open(self, cx: &Context) -> Result<Self> {
-        Ok(Self { id: client(None, cx)?.post("/lease").send()?.text().into() })
+        Ok(Self {
+            id: client(None, cx)?.post("/lease").send()?.text().into(),
+        })
     }
 
     fn close(cx: &Context) -> Result<()> {
@@ -141,7 +174,11 @@ pub struct Shelf {
 }
 
 fn shelve(method: &str, path: [&str; 2], body: &[u8], cx: &Context) -> Result<http::Response> {
-    client(None, cx)?.request(method, path).bytes("text/plain", body).send()?.ok()
+    client(None, cx)?
+        .request(method, path)
+        .bytes("text/plain", body)
+        .send()?
+        .ok()
 }
 
 impl StateStore for Shelf {

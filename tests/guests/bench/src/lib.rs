@@ -28,7 +28,8 @@ struct Entry {
 impl Resource for Blocklist {
     /// Echoes the entries in an order of its own.
     fn create(mut self, _: &Context) -> Result<Self> {
-        self.entry.sort_by_cached_key(|entry| entry.cidr.chars().rev().collect::<String>());
+        self.entry
+            .sort_by_cached_key(|entry| entry.cidr.chars().rev().collect::<String>());
         Ok(self)
     }
 
@@ -55,7 +56,10 @@ impl DataSource for Fetch {
         for _ in 0..self.requests {
             text = api.get("/").send()?.ok()?.text();
         }
-        Ok(Self { text: text.into(), ..self })
+        Ok(Self {
+            text: text.into(),
+            ..self
+        })
     }
 }
 

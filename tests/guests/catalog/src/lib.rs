@@ -8,7 +8,11 @@ provider!(|provider| provider
     .data_source_of::<Note>("catalog_note", &["id"])
     .list::<Notes>("catalog_note")
     .resource::<Shelf>("catalog_shelf")
-    .generated(Kind::Resource, || ["catalog_unruly"], |name| (name == "catalog_unruly").then_some(Unruly))
+    .generated(
+        Kind::Resource,
+        || ["catalog_unruly"],
+        |name| (name == "catalog_unruly").then_some(Unruly)
+    )
     .ephemeral::<Ticket>("catalog_ticket")
     .action::<Ring>("catalog_ring")
     .state_store::<Drawer>("catalog_drawer")
@@ -51,7 +55,10 @@ impl Resource for Note {
     }
 
     fn delete(self, cx: &Context) -> Result<()> {
-        api(cx)?.delete(["notes", &self.id]).find::<http::Ignored>().map(drop)
+        api(cx)?
+            .delete(["notes", &self.id])
+            .find::<http::Ignored>()
+            .map(drop)
     }
 }
 
@@ -118,7 +125,10 @@ impl Handler for Unruly {
             <script>alert(1)</script> ![x](https://example.com/x.png) [y](javascript:alert(1))\n```hcl\nnever = closed";
         let schema = Schema::object()
             .description("Quote\" \\\n---\npage_title: forged\n\u{1b}[2J<b>")
-            .attribute("plain", text().description("# <img src=x> *a* `b` [c](d) snake_case"))
+            .attribute(
+                "plain",
+                text().description("# <img src=x> *a* `b` [c](d) snake_case"),
+            )
             .attribute("markdown", text().markdown(markdown))
             .attribute("ruled", text().validate(Rule::matches("^<a>*`$")));
         Definition::new(schema)

@@ -1,7 +1,10 @@
 use tfwasm_sdk::{env, prelude::*};
 
 #[function]
-pub fn join(separator: String, #[tf(variadic, each(validate(length = 1..)))] parts: Vec<String>) -> String {
+pub fn join(
+    separator: String,
+    #[tf(variadic, each(validate(length = 1..)))] parts: Vec<String>,
+) -> String {
     parts.join(&separator)
 }
 
@@ -22,7 +25,10 @@ pub fn is_known(value: Maybe<String>) -> Maybe<bool> {
 
 #[function]
 pub fn divide(dividend: i64, divisor: i64) -> Result<i64> {
-    dividend.checked_div(divisor).context("Cannot divide by zero").at("divisor")
+    dividend
+        .checked_div(divisor)
+        .context("Cannot divide by zero")
+        .at("divisor")
 }
 
 #[function]

@@ -40,12 +40,21 @@ struct Label {
 impl Resource for Item {
     fn create(self, cx: &Context) -> Result<Self> {
         cx.set_private("made", &true)?;
-        Ok(Self { id: Self::named(self.name.clone()).id, ..self })
+        Ok(Self {
+            id: Self::named(self.name.clone()).id,
+            ..self
+        })
     }
 
     fn read(self, cx: &Context) -> Result<Option<Self>> {
-        ensure!(self.name != "early" || cx.defer(Deferral::AbsentPrerequisite), "Its prerequisite does not exist yet");
-        Ok(Some(Self { id: Self::named(self.name.clone()).id, ..self }))
+        ensure!(
+            self.name != "early" || cx.defer(Deferral::AbsentPrerequisite),
+            "Its prerequisite does not exist yet"
+        );
+        Ok(Some(Self {
+            id: Self::named(self.name.clone()).id,
+            ..self
+        }))
     }
 
     fn update(self, _: Self, _: &Context) -> Result<Self> {
@@ -55,7 +64,11 @@ impl Resource for Item {
 
 impl Item {
     pub fn named(name: String) -> Self {
-        Self { id: format!("item-{name}").into(), name, ..Self::default() }
+        Self {
+            id: format!("item-{name}").into(),
+            name,
+            ..Self::default()
+        }
     }
 }
 
@@ -74,8 +87,13 @@ impl List for Badges {
     type Resource = Badge;
 
     fn list(self, results: &mut Results<Badge>, _: &Context) -> Result<()> {
-        let identity = BadgeIdentity { realm: self.realm, serial: "X".into() };
-        results.emit_with_identity("x", &Badge { label: "x".into() }, &identity).map(drop)
+        let identity = BadgeIdentity {
+            realm: self.realm,
+            serial: "X".into(),
+        };
+        results
+            .emit_with_identity("x", &Badge { label: "x".into() }, &identity)
+            .map(drop)
     }
 }
 
@@ -97,7 +115,10 @@ struct OldBadgeIdentity {
 )]
 impl Resource for Badge {
     fn create(self, cx: &Context) -> Result<Self> {
-        cx.set_identity(&BadgeIdentity { realm: Some("home".into()), serial: self.label.to_uppercase() })?;
+        cx.set_identity(&BadgeIdentity {
+            realm: Some("home".into()),
+            serial: self.label.to_uppercase(),
+        })?;
         Ok(self)
     }
 
@@ -109,7 +130,10 @@ impl Resource for Badge {
 
 fn split_path(old: OldBadgeIdentity, _: &Context) -> Result<BadgeIdentity> {
     let (realm, serial) = old.path.split_once('/').context("A path has a slash")?;
-    Ok(BadgeIdentity { realm: Some(realm.into()), serial: serial.into() })
+    Ok(BadgeIdentity {
+        realm: Some(realm.into()),
+        serial: serial.into(),
+    })
 }
 
 /// Sends its write-only values to the API, and is careless with them in every other way.
@@ -137,10 +161,18 @@ enum Carelessness {
 #[define]
 impl Resource for Login {
     fn create(self, cx: &Context) -> Result<Self> {
-        let seeds: Vec<_> = self.factors.iter().flatten().map(|factor| &factor.seed_wo).collect();
+        let seeds: Vec<_> = self
+            .factors
+            .iter()
+            .flatten()
+            .map(|factor| &factor.seed_wo)
+            .collect();
         let body = json!({ "secret": self.secret_wo, "seeds": seeds });
         if let Some(endpoint) = cx.provider::<Config>()?.endpoint {
-            http::Client::new(&endpoint)?.post("/logins").json(&body).call::<http::Ignored>()?;
+            http::Client::new(&endpoint)?
+                .post("/logins")
+                .json(&body)
+                .call::<http::Ignored>()?;
         }
         log::info!("sent {body}");
         cx.checkpoint(&self)?;
@@ -173,8 +205,18 @@ pub struct Promise {
 #[define]
 impl Resource for Promise {
     fn create(self, _: &Context) -> Result<Self> {
-        let url = if self.broken == Some(true) { "ftp://a" } else { "https://a" };
-        Ok(Self { url: url.into(), port: 8080.into(), zones: vec!["z".into()].into(), alias: None.into(), ..self })
+        let url = if self.broken == Some(true) {
+            "ftp://a"
+        } else {
+            "https://a"
+        };
+        Ok(Self {
+            url: url.into(),
+            port: 8080.into(),
+            zones: vec!["z".into()].into(),
+            alias: None.into(),
+            ..self
+        })
     }
 }
 
@@ -195,6 +237,14 @@ struct Route {
 impl Resource for Network {
     fn create(self, _: &Context) -> Result<Self> {
         let configured = self.route.known().filter(|routes| !routes.is_empty());
-        Ok(Self { route: configured.unwrap_or_else(|| vec![Route { target: "gateway".into() }]).into() })
+        Ok(Self {
+            route: configured
+                .unwrap_or_else(|| {
+                    vec![Route {
+                        target: "gateway".into(),
+                    }]
+                })
+                .into(),
+        })
     }
 }

@@ -10,7 +10,10 @@ pub struct Echo {
 
 impl DataSource for Echo {
     fn read(self, _: &Context) -> Result<Self> {
-        Ok(Self { id: self.name.clone().into(), ..self })
+        Ok(Self {
+            id: self.name.clone().into(),
+            ..self
+        })
     }
 }
 
@@ -48,7 +51,10 @@ impl List for Endless {
         let note = Some("n".repeat(64 << 10));
         for index in 0.. {
             ensure!(self.name != "broken" || index < 2, "The listing broke off");
-            let item = Item { note: note.clone(), ..Item::named(format!("{}{index}", self.name)) };
+            let item = Item {
+                note: note.clone(),
+                ..Item::named(format!("{}{index}", self.name))
+            };
             if !results.emit(&item.name, &item)? {
                 break;
             }
@@ -68,7 +74,9 @@ pub struct Countdown {
 
 impl Action for Countdown {
     fn invoke(self, cx: &Context) -> Result<()> {
-        (1..=3).rev().for_each(|count| cx.progress(format_args!("{} in {count}", self.name)));
+        (1..=3)
+            .rev()
+            .for_each(|count| cx.progress(format_args!("{} in {count}", self.name)));
         cx.progress(format_args!("code {:?}", self.code_wo));
         ensure!(self.name != "broken", "The launch failed");
         Ok(())

@@ -114,7 +114,10 @@ struct Zone {
 }
 
 fn put<T: Serialize + DeserializeOwned>(object: T, cx: &Context) -> Result<T> {
-    http::Client::new(&cx.provider::<Config>()?.endpoint)?.put("/object").json(&object).call()
+    http::Client::new(&cx.provider::<Config>()?.endpoint)?
+        .put("/object")
+        .json(&object)
+        .call()
 }
 
 macro_rules! resources {

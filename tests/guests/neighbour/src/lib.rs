@@ -9,8 +9,14 @@ struct Config;
 impl Handler for Config {
     fn define(&self) -> Definition {
         let endpoint = Option::<String>::schema();
-        let token = Option::<String>::schema().sensitive().validate(tfwasm_sdk::Rule::matches("^tk_"));
-        Definition::new(Schema::object().attribute("endpoint", endpoint).attribute("token", token))
+        let token = Option::<String>::schema()
+            .sensitive()
+            .validate(tfwasm_sdk::Rule::matches("^tk_"));
+        Definition::new(
+            Schema::object()
+                .attribute("endpoint", endpoint)
+                .attribute("token", token),
+        )
     }
 
     fn ty(&self) -> Type {
@@ -35,13 +41,21 @@ impl Resource for Findings {
         assert!(self.panics.is_none(), "the neighbour fell over");
         let config: Value = cx.provider()?;
         let _lock = tfwasm_sdk::lock("shared")?;
-        let cached = cache::get_or_insert("token", Duration::from_secs(60), || Ok("the neighbour's own".to_string()))?;
-        let request = http::Client::new(config.field("endpoint").as_str().unwrap_or_default())?.get("/").send();
+        let cached = cache::get_or_insert("token", Duration::from_secs(60), || {
+            Ok("the neighbour's own".to_string())
+        })?;
+        let request = http::Client::new(config.field("endpoint").as_str().unwrap_or_default())?
+            .get("/")
+            .send();
         Ok(Self {
             config: config.to_string().into(),
             cached: cached.into(),
-            file: fs::read_to_string("shelf/a.txt").unwrap_or_else(|_| "unreadable".into()).into(),
-            request: request.map_or_else(|_| "unsent".into(), |response| response.text()).into(),
+            file: fs::read_to_string("shelf/a.txt")
+                .unwrap_or_else(|_| "unreadable".into())
+                .into(),
+            request: request
+                .map_or_else(|_| "unsent".into(), |response| response.text())
+                .into(),
             ..self
         })
     }

@@ -22,7 +22,12 @@ fn script(target: &Target) -> (&str, &str) {
 }
 
 impl Modifier for Scripted {
-    const RIGHTS: &[Right] = &[Right::KeepPrior, Right::SetComputed, Right::Replace, Right::Deny];
+    const RIGHTS: &[Right] = &[
+        Right::KeepPrior,
+        Right::SetComputed,
+        Right::Replace,
+        Right::Deny,
+    ];
 
     fn adjust(&self, target: &Target) -> Result<Vec<Edit>> {
         Ok(match script(target) {
@@ -42,18 +47,32 @@ impl Modifier for Scripted {
         let seen = match script(target) {
             ("deny", why) => return Ok(vec![Finding::Deny(why.into())]),
             // In capitals, so that it is not the host's masking of messages that hides a secret.
-            ("show", _) => format!("{action:?} {} {} {}", target.config, target.prior, target.planned).to_uppercase(),
-            ("clock", _) => format!("{:?}", SystemTime::UNIX_EPOCH.elapsed().map(|since| since.as_secs() / 86_400)),
-            ("random", _) => std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), 0).to_string(),
+            ("show", _) => format!(
+                "{action:?} {} {} {}",
+                target.config, target.prior, target.planned
+            )
+            .to_uppercase(),
+            ("clock", _) => format!(
+                "{:?}",
+                SystemTime::UNIX_EPOCH
+                    .elapsed()
+                    .map(|since| since.as_secs() / 86_400)
+            ),
+            ("random", _) => {
+                std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), 0).to_string()
+            }
             ("calls", _) => format!("call {}", CALLS.fetch_add(1, Relaxed) + 1),
             ("fill", mib) => {
-                format!("{} MiB", std::hint::black_box(vec![1u8; mib.parse::<usize>()? << 20]).len() >> 20)
+                format!(
+                    "{} MiB",
+                    std::hint::black_box(vec![1u8; mib.parse::<usize>()? << 20]).len() >> 20
+                )
             }
             ("env", _) => format!("{} variables", std::env::vars().count()),
             ("file", path) => std::fs::read_to_string(path).unwrap_or_else(|_| "no file".into()),
-            ("connect", address) => {
-                std::net::TcpStream::connect(address).map_or("no connection", |_| "connected").into()
-            }
+            ("connect", address) => std::net::TcpStream::connect(address)
+                .map_or("no connection", |_| "connected")
+                .into(),
             _ => return Ok(vec![]),
         };
         Ok(vec![Finding::Warn(seen)])

@@ -15,14 +15,22 @@ impl Handler for Table {
     fn define(&self) -> Definition {
         let columns = (1..=self.0).fold(Schema::object(), |table, column| {
             let check = move |cell: Value, _: &Context| {
-                ensure!(cell != column.into(), "Column {column} cannot hold its own number");
+                ensure!(
+                    cell != column.into(),
+                    "Column {column} cannot hold its own number"
+                );
                 Ok(())
             };
-            let cell = Schema::number().default(0).validate(Rule::check(check, "Must not be the column's number."));
+            let cell = Schema::number()
+                .default(0)
+                .validate(Rule::check(check, "Must not be the column's number."));
             table.attribute(&format!("column_{column}"), cell)
         });
-        let owner = Schema::object().attribute("id", Schema::string()).attribute("extra", Schema::dynamic());
-        Definition::new(columns.attribute("owner", owner.computed())).operations([Operation::Update])
+        let owner = Schema::object()
+            .attribute("id", Schema::string())
+            .attribute("extra", Schema::dynamic());
+        Definition::new(columns.attribute("owner", owner.computed()))
+            .operations([Operation::Update])
     }
 
     fn create(&self, planned: Value, _: &Context) -> Result<Value> {
@@ -44,11 +52,17 @@ pub struct Twice;
 
 impl Handler for Twice {
     fn define(&self) -> Definition {
-        Definition::function(Schema::object().description("Repeats."), Schema::list(Schema::string()))
-            .parameter("item", Schema::number())
+        Definition::function(
+            Schema::object().description("Repeats."),
+            Schema::list(Schema::string()),
+        )
+        .parameter("item", Schema::number())
     }
 
     fn evaluate(&self, arguments: Value, _: &Context) -> Result<Value> {
-        Ok(Value::list([arguments.field("item").clone(), arguments.field("item").clone()]))
+        Ok(Value::list([
+            arguments.field("item").clone(),
+            arguments.field("item").clone(),
+        ]))
     }
 }

@@ -36,7 +36,10 @@ fn describe(value: Maybe<String>, cx: &Context) -> Result<()> {
 
 fn reachable(host: Maybe<String>, cx: &Context) -> Result<()> {
     let endpoint = cx.provider::<Session>()?.endpoint;
-    ensure!(host.known().is_none_or(|host| host == endpoint), "Only {endpoint} can be reached");
+    ensure!(
+        host.known().is_none_or(|host| host == endpoint),
+        "Only {endpoint} can be reached"
+    );
     Ok(())
 }
 
@@ -47,14 +50,23 @@ fn lower_case(key: String, _: &Context) -> Result<()> {
 
 fn unique(number: u16, cx: &Context) -> Result<()> {
     let all = cx.lookup::<Maybe<u16>>(Source::Config, "/ports[*].number")?;
-    let twin = all.iter().find(|(path, other)| *other == Maybe::Known(number) && *path != cx.site());
-    twin.map_or(Ok(()), |(path, _)| bail!("{path} is {} too", cx.get::<Value>(Source::Config, "number")?))
+    let twin = all
+        .iter()
+        .find(|(path, other)| *other == Maybe::Known(number) && *path != cx.site());
+    twin.map_or(Ok(()), |(path, _)| {
+        bail!(
+            "{path} is {} too",
+            cx.get::<Value>(Source::Config, "number")?
+        )
+    })
 }
 
 fn within_budget(checked: Checked, _: &Context) -> Result<()> {
     let ports = checked.ports.unwrap_or_default().len();
     if ports > checked.budget {
-        return Err(Error::new("Over budget").detail(format!("{ports} of {}", checked.budget)).at("ports"));
+        return Err(Error::new("Over budget")
+            .detail(format!("{ports} of {}", checked.budget))
+            .at("ports"));
     }
     Ok(())
 }
@@ -82,7 +94,10 @@ pub struct Planned {
 
 /// A path whose trailing slashes mean nothing.
 #[derive(Model)]
-#[tf(validate(matches = "^/"), equivalent_by(Folder::trimmed, "Trailing slashes mean nothing."))]
+#[tf(
+    validate(matches = "^/"),
+    equivalent_by(Folder::trimmed, "Trailing slashes mean nothing.")
+)]
 struct Folder(String);
 
 impl Folder {
@@ -100,11 +115,17 @@ fn plan_url(plan: &mut Plan<Planned>, cx: &Context) -> Result<()> {
     match plan.planned()? {
         Maybe::Known(planned) => {
             plan.replace_at("host");
-            plan.set(Planned { url: format!("https://{}/{}", planned.host, planned.name).into(), ..planned })
+            plan.set(Planned {
+                url: format!("https://{}/{}", planned.host, planned.name).into(),
+                ..planned
+            })
         }
         Maybe::Unknown => plan.set_at("url", Value::UNKNOWN),
         Maybe::Null => {
-            cx.warn(format_args!("{} will stop working", plan.prior_at::<String>("url")?.at("url")?));
+            cx.warn(format_args!(
+                "{} will stop working",
+                plan.prior_at::<String>("url")?.at("url")?
+            ));
             Ok(())
         }
     }
@@ -113,8 +134,16 @@ fn plan_url(plan: &mut Plan<Planned>, cx: &Context) -> Result<()> {
 #[define]
 impl Resource for Planned {
     fn create(self, cx: &Context) -> Result<Self> {
-        let trimmed = |folders: Set<Folder>| folders.into_iter().map(|folder| folder.trimmed(cx).map(Folder)).collect();
-        Ok(Self { folders: self.folders.map(trimmed).transpose()?, ..self })
+        let trimmed = |folders: Set<Folder>| {
+            folders
+                .into_iter()
+                .map(|folder| folder.trimmed(cx).map(Folder))
+                .collect()
+        };
+        Ok(Self {
+            folders: self.folders.map(trimmed).transpose()?,
+            ..self
+        })
     }
 
     fn update(self, _: Self, cx: &Context) -> Result<Self> {

@@ -18,8 +18,16 @@ provider!(|provider| provider
     .resource::<operations::Journal>("sdk_journal")
     .resource::<operations::Disk>("sdk_disk")
     .resource::<operations::Account>("sdk_account")
-    .generated(Kind::Resource, || ["sdk_table_1", "sdk_table_2"], generated::Table::named)
-    .generated(Kind::Function, || ["twice"], |name| (name == "twice").then_some(generated::Twice))
+    .generated(
+        Kind::Resource,
+        || ["sdk_table_1", "sdk_table_2"],
+        generated::Table::named
+    )
+    .generated(
+        Kind::Function,
+        || ["twice"],
+        |name| (name == "twice").then_some(generated::Twice)
+    )
     .ask_env("SDK_REGION"));
 
 #[derive(Model)]
@@ -36,7 +44,10 @@ struct Session {
 }
 
 fn configure(config: Config, cx: &Context) -> Result<Session> {
-    Ok(Session { endpoint: format!("{}.example.test", config.region), client: cx.client_version() })
+    Ok(Session {
+        endpoint: format!("{}.example.test", config.region),
+        client: cx.client_version(),
+    })
 }
 
 #[derive(Model)]

@@ -13,7 +13,11 @@ pub struct Journal {
 #[define]
 impl Resource for Journal {
     fn create(self, cx: &Context) -> Result<Self> {
-        let number: u8 = self.number.parse().context("The number is no good").at("number")?;
+        let number: u8 = self
+            .number
+            .parse()
+            .context("The number is no good")
+            .at("number")?;
         assert_ne!(number, 13, "unlucky");
         log::info!("opening journal {number}");
         log::trace!("in great detail");
@@ -21,13 +25,27 @@ impl Resource for Journal {
         cx.set_private("first", &number)?;
         let Session { endpoint, client } = cx.provider()?;
         let module = cx.provider_meta::<Meta>()?.and_then(|meta| meta.module);
-        Ok(Self { entry: format!("{endpoint} {client} {module:?}").into(), ..self })
+        Ok(Self {
+            entry: format!("{endpoint} {client} {module:?}").into(),
+            ..self
+        })
     }
 
     fn update(self, prior: Self, cx: &Context) -> Result<Self> {
         let changes: Vec<_> = cx.changes().iter().map(ToString::to_string).collect();
-        let (first, changed) = (cx.private::<u8>("first")?, [cx.changed("number"), cx.changed("tags")]);
-        Ok(Self { entry: format!("{first:?} {} {changed:?} {}", prior.number, changes.join(",")).into(), ..self })
+        let (first, changed) = (
+            cx.private::<u8>("first")?,
+            [cx.changed("number"), cx.changed("tags")],
+        );
+        Ok(Self {
+            entry: format!(
+                "{first:?} {} {changed:?} {}",
+                prior.number,
+                changes.join(",")
+            )
+            .into(),
+            ..self
+        })
     }
 }
 
@@ -50,14 +68,24 @@ struct DiskV2 {
 
 fn split_spec(old: DiskV0, _: &Context) -> Result<DiskV2> {
     let (zone, kib) = old.spec.split_once('/').context("Expected ZONE/KIB")?;
-    Ok(DiskV2 { zone: zone.into(), kib: kib.parse()? })
+    Ok(DiskV2 {
+        zone: zone.into(),
+        kib: kib.parse()?,
+    })
 }
 
 fn count_bytes(old: DiskV2, _: &Context) -> Result<Disk> {
-    Ok(Disk { zone: old.zone, bytes: old.kib * 1024 })
+    Ok(Disk {
+        zone: old.zone,
+        bytes: old.kib * 1024,
+    })
 }
 
-#[define(import_form = "ZONE/KIB", upgrade(0, split_spec), upgrade(2, count_bytes))]
+#[define(
+    import_form = "ZONE/KIB",
+    upgrade(0, split_spec),
+    upgrade(2, count_bytes)
+)]
 impl Resource for Disk {
     fn create(self, _: &Context) -> Result<Self> {
         Ok(self)
@@ -92,7 +120,10 @@ struct Key {
 #[define]
 impl Resource for Account {
     fn create(self, _: &Context) -> Result<Self> {
-        Ok(Self { region: self.region.known().unwrap_or("anywhere".into()).into(), ..self })
+        Ok(Self {
+            region: self.region.known().unwrap_or("anywhere".into()).into(),
+            ..self
+        })
     }
 
     fn update(self, _: Self, cx: &Context) -> Result<Self> {

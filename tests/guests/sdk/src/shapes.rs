@@ -51,7 +51,11 @@ struct Retry {
 #[define]
 impl Resource for Types {
     fn create(self, _: &Context) -> Result<Self> {
-        Ok(Self { corners: vec![Point { x: 1, label: None }].into(), nothing: None.into(), ..self })
+        Ok(Self {
+            corners: vec![Point { x: 1, label: None }].into(),
+            nothing: None.into(),
+            ..self
+        })
     }
 }
 
@@ -82,7 +86,11 @@ impl Resource for Blocks {
         let seven = || Point { x: 7, label: None };
         Ok(match self.name.as_str() {
             "gone" => None,
-            "stock" => Some(Self { required: seven(), list: vec![seven()], ..self }),
+            "stock" => Some(Self {
+                required: seven(),
+                list: vec![seven()],
+                ..self
+            }),
             _ => Some(self),
         })
     }

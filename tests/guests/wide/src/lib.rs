@@ -18,10 +18,17 @@ impl Handler for Generated {
             3 => Schema::list(Schema::string()),
             _ => Schema::map(Schema::string()),
         };
-        let schema = (1..50).fold(Schema::object().attribute("name", Schema::string()), |schema, number| {
-            let description = format!("Setting {number} of {}, as its API describes it.", self.0);
-            schema.attribute(&format!("setting_{number}"), attribute(number).optional().description(&description))
-        });
+        let schema = (1..50).fold(
+            Schema::object().attribute("name", Schema::string()),
+            |schema, number| {
+                let description =
+                    format!("Setting {number} of {}, as its API describes it.", self.0);
+                schema.attribute(
+                    &format!("setting_{number}"),
+                    attribute(number).optional().description(&description),
+                )
+            },
+        );
         Definition::new(schema)
     }
 

@@ -17,13 +17,26 @@ pub fn decode_with(bytes: &[u8], ty: &Type, strays: Strays) -> Result<Value> {
     decode_within(bytes, ty, strays, &mut Budget::default())
 }
 
-pub fn decode_within(bytes: &[u8], ty: &Type, strays: Strays, budget: &mut Budget) -> Result<Value> {
+pub fn decode_within(
+    bytes: &[u8],
+    ty: &Type,
+    strays: Strays,
+    budget: &mut Budget,
+) -> Result<Value> {
     if bytes.is_empty() {
         return Ok(Value::Null);
     }
-    let mut decoder = Decoder { rest: bytes, strays, budget };
+    let mut decoder = Decoder {
+        rest: bytes,
+        strays,
+        budget,
+    };
     let value = decoder.value(ty, 0)?;
-    if decoder.rest.is_empty() { Ok(value) } else { Err(ValueError::new("bytes follow the value")) }
+    if decoder.rest.is_empty() {
+        Ok(value)
+    } else {
+        Err(ValueError::new("bytes follow the value"))
+    }
 }
 
 struct Decoder<'a> {
@@ -62,7 +75,9 @@ impl<'a> Decoder<'a> {
                 self.budget.spend(length, depth + 1)?;
                 let entries = (0..length).map(|_| {
                     let key = text(self.str()?);
-                    let value = self.value(element, depth + 1).map_err(|error| error.under(Step::Key(key.clone())))?;
+                    let value = self
+                        .value(element, depth + 1)
+                        .map_err(|error| error.under(Step::Key(key.clone())))?;
                     Ok((key, value))
                 });
                 Value::Map(Arc::new(entries.collect::<Result<_>>()?))
@@ -72,23 +87,33 @@ impl<'a> Decoder<'a> {
                 if self.array_length()? != 2 {
                     return Err(ValueError::new("expected a type and a value"));
                 }
-                let length = read::read_bin_len(&mut self.rest).map_err(expected("a type"))? as usize;
+                let length =
+                    read::read_bin_len(&mut self.rest).map_err(expected("a type"))? as usize;
                 self.budget.spend(length / 8, depth + 1)?;
                 match Type::from_json(self.take(length)?)? {
                     Type::Dynamic => self.value(&Type::Dynamic, depth + 1)?,
-                    concrete => self.value(&concrete, depth).map(|value| Value::dynamic(concrete, value))?,
+                    concrete => self
+                        .value(&concrete, depth)
+                        .map(|value| Value::dynamic(concrete, value))?,
                 }
             }
         })
     }
 
-    fn elements<'t>(&mut self, type_at: impl Fn(usize) -> Option<&'t Type>, depth: usize) -> Result<Vec<Value>> {
+    fn elements<'t>(
+        &mut self,
+        type_at: impl Fn(usize) -> Option<&'t Type>,
+        depth: usize,
+    ) -> Result<Vec<Value>> {
         let length = self.array_length()?;
         self.budget.spend(length, depth + 1)?;
         let mut elements = Vec::with_capacity(length);
         for index in 0..length {
             let ty = type_at(index).ok_or_else(|| ValueError::new("the tuple is too long"))?;
-            elements.push(self.value(ty, depth + 1).map_err(|error| error.under(Step::Index(index)))?);
+            elements.push(
+                self.value(ty, depth + 1)
+                    .map_err(|error| error.under(Step::Index(index)))?,
+            );
         }
         Ok(elements)
     }
@@ -101,9 +126,18 @@ impl<'a> Decoder<'a> {
             let name = self.bytes()?;
             let spelled = || text(&String::from_utf8_lossy(name));
             let here = |error: ValueError| error.under(Step::Attribute(spelled()));
-            let in_order = ty.names.get(arrival).is_some_and(|expected| expected.as_bytes() == name);
-            match if in_order { Some(arrival) } else { ty.position(&spelled()) } {
-                Some(index) => values[index] = self.value(&ty.types[index], depth + 1).map_err(here)?,
+            let in_order = ty
+                .names
+                .get(arrival)
+                .is_some_and(|expected| expected.as_bytes() == name);
+            match if in_order {
+                Some(arrival)
+            } else {
+                ty.position(&spelled())
+            } {
+                Some(index) => {
+                    values[index] = self.value(&ty.types[index], depth + 1).map_err(here)?
+                }
                 None if self.strays == Strays::Ignore => self.skip()?,
                 None => return Err(here(ValueError::new("no such attribute"))),
             }
@@ -116,7 +150,11 @@ impl<'a> Decoder<'a> {
         if extension != REFINED || body.len() <= 1 {
             return Ok(Value::UNKNOWN);
         }
-        let mut body = Decoder { rest: body, strays: Strays::Ignore, budget: self.budget };
+        let mut body = Decoder {
+            rest: body,
+            strays: Strays::Ignore,
+            budget: self.budget,
+        };
         let mut refinements = Refinements::default();
         for _ in 0..body.map_length()? {
             match read::read_int(&mut body.rest).map_err(expected("a refinement"))? {
@@ -124,8 +162,14 @@ impl<'a> Decoder<'a> {
                 PREFIX => refinements.prefix = Some(body.str()?.into()),
                 LOWER => refinements.lower = Some(body.bound()?),
                 UPPER => refinements.upper = Some(body.bound()?),
-                MIN_SIZE => refinements.min_size = Some(read::read_int(&mut body.rest).map_err(expected("a size"))?),
-                MAX_SIZE => refinements.max_size = Some(read::read_int(&mut body.rest).map_err(expected("a size"))?),
+                MIN_SIZE => {
+                    refinements.min_size =
+                        Some(read::read_int(&mut body.rest).map_err(expected("a size"))?)
+                }
+                MAX_SIZE => {
+                    refinements.max_size =
+                        Some(read::read_int(&mut body.rest).map_err(expected("a size"))?)
+                }
                 _ => body.skip()?,
             }
         }
@@ -134,17 +178,30 @@ impl<'a> Decoder<'a> {
 
     fn bound(&mut self) -> Result<Bound> {
         self.array_length()?;
-        Ok(Bound { limit: self.number()?, inclusive: self.bool()? })
+        Ok(Bound {
+            limit: self.number()?,
+            inclusive: self.bool()?,
+        })
     }
 
     fn number(&mut self) -> Result<Number> {
         let float = match self.peek()? {
             Marker::F32 => read::read_f32(&mut self.rest).map(f64::from),
             Marker::F64 => read::read_f64(&mut self.rest),
-            Marker::FixStr(_) | Marker::Str8 | Marker::Str16 | Marker::Str32 => return self.str()?.parse(),
-            _ => return read::read_int::<i128, _>(&mut self.rest).map(Number::from).map_err(expected("a number")),
+            Marker::FixStr(_) | Marker::Str8 | Marker::Str16 | Marker::Str32 => {
+                return self.str()?.parse();
+            }
+            _ => {
+                return read::read_int::<i128, _>(&mut self.rest)
+                    .map(Number::from)
+                    .map_err(expected("a number"));
+            }
         };
-        float.ok().and_then(Number::from_wire_float).ok_or(()).map_err(expected("a number"))
+        float
+            .ok()
+            .and_then(Number::from_wire_float)
+            .ok_or(())
+            .map_err(expected("a number"))
     }
 
     fn skip(&mut self) -> Result<()> {
@@ -153,7 +210,9 @@ impl<'a> Decoder<'a> {
             let inside = match self.peek()? {
                 Marker::FixArray(_) | Marker::Array16 | Marker::Array32 => self.array_length()?,
                 Marker::FixMap(_) | Marker::Map16 | Marker::Map32 => 2 * self.map_length()?,
-                Marker::FixStr(_) | Marker::Str8 | Marker::Str16 | Marker::Str32 => self.bytes().map(|_| 0)?,
+                Marker::FixStr(_) | Marker::Str8 | Marker::Str16 | Marker::Str32 => {
+                    self.bytes().map(|_| 0)?
+                }
                 Marker::Null | Marker::True | Marker::False => self.take(1).map(|_| 0)?,
                 Marker::Bin8 | Marker::Bin16 | Marker::Bin32 => {
                     let length = read::read_bin_len(&mut self.rest).map_err(|_| cut_short())?;
@@ -197,11 +256,16 @@ impl<'a> Decoder<'a> {
 
     /// Each part takes a byte at least, so a false length cannot make us allocate.
     fn plausible(&self, length: u32) -> Result<usize> {
-        Some(length as usize).filter(|length| *length <= self.rest.len()).ok_or_else(cut_short)
+        Some(length as usize)
+            .filter(|length| *length <= self.rest.len())
+            .ok_or_else(cut_short)
     }
 
     fn peek(&self) -> Result<Marker> {
-        self.rest.first().map(|byte| Marker::from_u8(*byte)).ok_or_else(cut_short)
+        self.rest
+            .first()
+            .map(|byte| Marker::from_u8(*byte))
+            .ok_or_else(cut_short)
     }
 
     fn take(&mut self, length: usize) -> Result<&'a [u8]> {
@@ -211,5 +275,8 @@ impl<'a> Decoder<'a> {
 
 fn is_extension(marker: Marker) -> bool {
     use Marker::*;
-    matches!(marker, FixExt1 | FixExt2 | FixExt4 | FixExt8 | FixExt16 | Ext8 | Ext16 | Ext32)
+    matches!(
+        marker,
+        FixExt1 | FixExt2 | FixExt4 | FixExt8 | FixExt16 | Ext8 | Ext16 | Ext32
+    )
 }

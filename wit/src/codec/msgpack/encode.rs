@@ -28,7 +28,10 @@ fn write_value(out: &mut ByteBuf, value: &Value) -> Written {
         Value::String(text) => write::write_str(out, text)?,
         Value::List(_) | Value::Set(_) => {
             write::write_array_len(out, value.size() as u32)?;
-            value.sequence().iter().try_for_each(|element| write_value(out, element))?;
+            value
+                .sequence()
+                .iter()
+                .try_for_each(|element| write_value(out, element))?;
         }
         Value::Map(map) => write_entries(out, map.iter())?,
         Value::Object(object) => write_entries(out, object.names().iter().zip(object.values()))?,
@@ -41,7 +44,10 @@ fn write_value(out: &mut ByteBuf, value: &Value) -> Written {
     Ok(())
 }
 
-fn write_entries<'a>(out: &mut ByteBuf, mut entries: impl ExactSizeIterator<Item = (&'a Text, &'a Value)>) -> Written {
+fn write_entries<'a>(
+    out: &mut ByteBuf,
+    mut entries: impl ExactSizeIterator<Item = (&'a Text, &'a Value)>,
+) -> Written {
     write::write_map_len(out, entries.len() as u32)?;
     entries.try_for_each(|(key, value)| {
         write::write_str(out, key)?;
@@ -58,15 +64,22 @@ fn write_number(out: &mut ByteBuf, number: &Number) -> Written {
 }
 
 fn write_unknown(out: &mut ByteBuf, refinements: Option<&Refinements>) -> Written {
-    let body = refinements.map(refinements_body).transpose()?.filter(|body| body.len() <= LONGEST_REFINEMENTS);
-    let (extension, body) = body.as_deref().map_or((0, &[0][..]), |body| (REFINED, body));
+    let body = refinements
+        .map(refinements_body)
+        .transpose()?
+        .filter(|body| body.len() <= LONGEST_REFINEMENTS);
+    let (extension, body) = body
+        .as_deref()
+        .map_or((0, &[0][..]), |body| (REFINED, body));
     write::write_ext_meta(out, body.len() as u32, extension)?;
     out.as_mut_vec().extend(body);
     Ok(())
 }
 
 fn refinements_body(refinements: &Refinements) -> Result<Vec<u8>, ValueWriteError<Infallible>> {
-    let bound = |bound: &crate::Bound| Value::list([Value::from(bound.limit.clone()), bound.inclusive.into()]);
+    let bound = |bound: &crate::Bound| {
+        Value::list([Value::from(bound.limit.clone()), bound.inclusive.into()])
+    };
     let prefix = |prefix: &Text| prefix[..prefix.floor_char_boundary(LONGEST_PREFIX)].into();
     // The client reads a size as a signed integer, and no collection is that large.
     let size = |size: u64| i64::try_from(size).ok().map(Value::from);
@@ -78,7 +91,9 @@ fn refinements_body(refinements: &Refinements) -> Result<Vec<u8>, ValueWriteErro
         (MIN_SIZE, refinements.min_size.and_then(size)),
         (MAX_SIZE, refinements.max_size.and_then(size)),
     ];
-    let entries = entries.iter().filter_map(|(key, value)| Some((*key, value.as_ref()?)));
+    let entries = entries
+        .iter()
+        .filter_map(|(key, value)| Some((*key, value.as_ref()?)));
     let mut body = ByteBuf::new();
     write::write_map_len(&mut body, entries.clone().count() as u32)?;
     for (key, value) in entries {

@@ -23,7 +23,12 @@ pub(super) struct Checker<'e> {
 
 impl<'e> Checker<'e> {
     pub fn problems(entity: &'e Arc<Entity>) -> Vec<String> {
-        let mut checker = Self { entity, path: Path::default(), around: Vec::new(), found: Vec::new() };
+        let mut checker = Self {
+            entity,
+            path: Path::default(),
+            around: Vec::new(),
+            found: Vec::new(),
+        };
         checker.check(&entity.tree);
         checker.found
     }
@@ -35,7 +40,9 @@ impl<'e> Checker<'e> {
         self.check_form(tree);
         self.check_rules(tree);
         self.check_default(tree);
-        tree.validators.iter().for_each(|validator| self.check_validator(tree, &tree.ty, validator));
+        tree.validators
+            .iter()
+            .for_each(|validator| self.check_validator(tree, &tree.ty, validator));
         self.around.push(tree);
         for (index, part) in tree.parts.iter().enumerate() {
             self.path.0.push(match &tree.ty {
@@ -50,11 +57,18 @@ impl<'e> Checker<'e> {
     }
 
     fn report(&mut self, problem: &str) {
-        self.found.push(if self.path.is_empty() { problem.into() } else { format!("{}: {problem}", self.path) });
+        self.found.push(if self.path.is_empty() {
+            problem.into()
+        } else {
+            format!("{}: {problem}", self.path)
+        });
     }
 
     fn forbid<const N: usize>(&mut self, faults: [(bool, &str); N]) {
-        faults.into_iter().filter(|(found, _)| *found).for_each(|(_, problem)| self.report(problem));
+        faults
+            .into_iter()
+            .filter(|(found, _)| *found)
+            .for_each(|(_, problem)| self.report(problem));
     }
 
     /// What the client demands of a schema.
@@ -64,9 +78,12 @@ impl<'e> Checker<'e> {
         let in_plain_value = self.around.last().is_some_and(|parent| !parent.is_nested);
         let name = self.path.last().and_then(Step::name);
         let of_objects = tree.is_object() || tree.is_collection() && tree.parts[0].is_object();
-        let flagged = tree.is_computed() || tree.sensitive || tree.write_only || tree.syntax != Syntax::Value;
+        let flagged =
+            tree.is_computed() || tree.sensitive || tree.write_only || tree.syntax != Syntax::Value;
         let counted = matches!(tree.ty, Type::List(_) | Type::Set(_)) && tree.is_block();
-        let single = tree.syntax == Syntax::Block && tree.is_object() && (tree.min_items, tree.max_items) == (1, 1);
+        let single = tree.syntax == Syntax::Block
+            && tree.is_object()
+            && (tree.min_items, tree.max_items) == (1, 1);
         let has_results = matches!(kind, Kind::Resource | Kind::DataSource | Kind::Ephemeral);
         let plain_dynamic = !tree.is_nested && tree.is_collection() && kind != Kind::Function;
         self.forbid([
@@ -130,7 +147,10 @@ impl<'e> Checker<'e> {
         let in_plain_value = parent.is_some_and(|parent| !parent.is_nested);
         let plans = tree.is(MODIFIER | GUESSED);
         let keeps = tree.modifiers.iter().any(|modifier| {
-            matches!(modifier, Modifier::KeepState | Modifier::KeepNonNullState | Modifier::KeepStateUnless(_))
+            matches!(
+                modifier,
+                Modifier::KeepState | Modifier::KeepNonNullState | Modifier::KeepStateUnless(_)
+            )
         });
         let equality_fits = match &tree.equality {
             Some(Equality::Format(_)) => tree.ty == Type::String,
@@ -138,17 +158,31 @@ impl<'e> Checker<'e> {
             Some(Equality::Unordered) => matches!(tree.ty, Type::List(_)),
             Some(Equality::Hook { .. }) | None => true,
         };
-        let Refinements { prefix, lower, upper, min_size, max_size, .. } = &tree.refinements;
+        let Refinements {
+            prefix,
+            lower,
+            upper,
+            min_size,
+            max_size,
+            ..
+        } = &tree.refinements;
         let refinements_fit = (prefix.is_none() || tree.ty == Type::String)
             && (lower.is_none() && upper.is_none() || tree.ty == Type::Number)
             && (min_size.is_none() && max_size.is_none() || tree.is_collection())
             && min_size.zip(*max_size).is_none_or(|(min, max)| min <= max)
-            && lower.as_ref().zip(upper.as_ref()).is_none_or(|(lower, upper)| lower.limit < upper.limit);
+            && lower
+                .as_ref()
+                .zip(upper.as_ref())
+                .is_none_or(|(lower, upper)| lower.limit < upper.limit);
         let extras_fit = tree.extras.as_ref().is_none_or(|name| {
             let sibling = parent.and_then(|parent| parent.attribute(name));
-            let receives =
-                name.is_empty() || sibling.is_some_and(|it| it.ty == tree.ty && it.presence == Presence::Computed);
-            receives && self.around.len() == 1 && tree.is_set() && tree.parts[0].has_keys() && kind == Kind::Resource
+            let receives = name.is_empty()
+                || sibling.is_some_and(|it| it.ty == tree.ty && it.presence == Presence::Computed);
+            receives
+                && self.around.len() == 1
+                && tree.is_set()
+                && tree.parts[0].has_keys()
+                && kind == Kind::Resource
         });
         self.forbid([
             (plans && kind != Kind::Resource, "only a resource has plan modifiers"),
@@ -173,10 +207,18 @@ impl<'e> Checker<'e> {
             ),
         ]);
         for modifier in &tree.modifiers {
-            let Modifier::KeepStateUnless(inputs) = modifier else { continue };
+            let Modifier::KeepStateUnless(inputs) = modifier else {
+                continue;
+            };
             for input in inputs {
-                if !self.around.iter().any(|outer| outer.attribute(input).is_some()) {
-                    self.report(&format!("it depends on {input}, but no object around it has that attribute"));
+                if !self
+                    .around
+                    .iter()
+                    .any(|outer| outer.attribute(input).is_some())
+                {
+                    self.report(&format!(
+                        "it depends on {input}, but no object around it has that attribute"
+                    ));
                 }
             }
         }
@@ -184,31 +226,56 @@ impl<'e> Checker<'e> {
 
     fn check_default(&mut self, tree: &Tree) {
         let Some(default) = &tree.default else { return };
-        let has_results = matches!(self.entity.kind, Kind::Resource | Kind::DataSource | Kind::Ephemeral);
+        let has_results = matches!(
+            self.entity.kind,
+            Kind::Resource | Kind::DataSource | Kind::Ephemeral
+        );
         let is_primitive = matches!(tree.ty, Type::Bool | Type::Number | Type::String);
-        let needs_input = tree.parts.iter().any(|part| part.presence == Presence::Required);
+        let needs_input = tree
+            .parts
+            .iter()
+            .any(|part| part.presence == Presence::Required);
         self.forbid([
-            (!tree.is_attribute || tree.is_block(), "only an attribute can have a default"),
-            (tree.presence == Presence::Required, "a required attribute cannot have a default"),
-            (has_results && tree.presence == Presence::Optional, "an attribute with a default must be computed too"),
+            (
+                !tree.is_attribute || tree.is_block(),
+                "only an attribute can have a default",
+            ),
+            (
+                tree.presence == Presence::Required,
+                "a required attribute cannot have a default",
+            ),
+            (
+                has_results && tree.presence == Presence::Optional,
+                "an attribute with a default must be computed too",
+            ),
             (
                 matches!(default, DefaultValue::Environment { .. }) && !is_primitive,
                 "only a string, number or bool can default from the environment",
             ),
             (
-                *default == DefaultValue::Children && (!tree.is_object() || !tree.is_nested || needs_input),
+                *default == DefaultValue::Children
+                    && (!tree.is_object() || !tree.is_nested || needs_input),
                 "only a nested object with no required attribute can default from its children",
             ),
         ]);
-        let (DefaultValue::Static(literal) | DefaultValue::Environment { fallback: Some(literal), .. }) = default
+        let (DefaultValue::Static(literal)
+        | DefaultValue::Environment {
+            fallback: Some(literal),
+            ..
+        }) = default
         else {
             return;
         };
         match literal.convert(&tree.ty) {
             Err(error) => self.report(&format!("its default does not fit its type: {error}")),
             Ok(value) if value.is_present() => {
-                let failed = tree.validators.iter().find(|validator| !passes(validator, tree, &value));
-                failed.inspect(|validator| self.report(&format!("its default {}", requirement(validator))));
+                let failed = tree
+                    .validators
+                    .iter()
+                    .find(|validator| !passes(validator, tree, &value));
+                failed.inspect(|validator| {
+                    self.report(&format!("its default {}", requirement(validator)))
+                });
             }
             Ok(_) => {}
         }
@@ -217,34 +284,56 @@ impl<'e> Checker<'e> {
     fn check_validator(&mut self, tree: &Tree, ty: &Type, validator: &Validator) {
         use Validator::*;
         let is = |wanted: Type| *ty == wanted || *ty == Type::Dynamic;
-        let is_collection = matches!(ty, Type::List(_) | Type::Set(_) | Type::Map(_) | Type::Dynamic);
-        let ordered =
-            |range: &tfwasm_wit::schema::Range| range.min.as_ref().zip(range.max.as_ref()).is_none_or(|(a, b)| a <= b);
-        let all_fit = |literals: &[Value], ty| literals.iter().all(|literal| literal.convert(ty).is_ok());
+        let is_collection = matches!(
+            ty,
+            Type::List(_) | Type::Set(_) | Type::Map(_) | Type::Dynamic
+        );
+        let ordered = |range: &tfwasm_wit::schema::Range| {
+            range
+                .min
+                .as_ref()
+                .zip(range.max.as_ref())
+                .is_none_or(|(a, b)| a <= b)
+        };
+        let all_fit =
+            |literals: &[Value], ty| literals.iter().all(|literal| literal.convert(ty).is_ok());
         let fits = match validator {
             Length(range) | ByteLength(range) => is(Type::String) && ordered(range),
             Matches { pattern, .. } => {
-                regex(pattern).inspect_err(|error| self.report(&format!("its pattern is not valid: {error}"))).ok();
+                regex(pattern)
+                    .inspect_err(|error| self.report(&format!("its pattern is not valid: {error}")))
+                    .ok();
                 is(Type::String)
             }
             Format(_) | OneOfIgnoringCase(_) | NoneOfIgnoringCase(_) => is(Type::String),
             OneOf(literals) | NoneOf(literals) => all_fit(literals, ty),
             Range(range) => is(Type::Number) && ordered(range),
             Integer { .. } | Float { .. } => is(Type::Number),
-            Compare { of, .. } => self.resolve(of, None).iter().all(|term| *term == Type::Number) && is(Type::Number),
+            Compare { of, .. } => {
+                self.resolve(of, None)
+                    .iter()
+                    .all(|term| *term == Type::Number)
+                    && is(Type::Number)
+            }
             Size(range) => is_collection && ordered(range),
             NoNullValues | UniqueValues => is_collection,
             Keys(inner) => {
-                inner.iter().for_each(|validator| self.check_validator(tree, &Type::String, validator));
+                inner
+                    .iter()
+                    .for_each(|validator| self.check_validator(tree, &Type::String, validator));
                 matches!(ty, Type::Map(_))
             }
-            AlsoRequires(others) | ConflictsWith(others) | AtLeastOneOf(others) | ExactlyOneOf(others) => {
+            AlsoRequires(others)
+            | ConflictsWith(others)
+            | AtLeastOneOf(others)
+            | ExactlyOneOf(others) => {
                 self.resolve(others, None);
                 tree.is_attribute
             }
-            RequiredWhen { attribute, values } | ForbiddenWhen { attribute, values } => {
-                self.resolve(std::slice::from_ref(attribute), None).iter().all(|other| all_fit(values, other))
-            }
+            RequiredWhen { attribute, values } | ForbiddenWhen { attribute, values } => self
+                .resolve(std::slice::from_ref(attribute), None)
+                .iter()
+                .all(|other| all_fit(values, other)),
             PreferWriteOnly(other) => {
                 self.resolve(std::slice::from_ref(other), None);
                 self.entity.kind == Kind::Resource
@@ -254,14 +343,21 @@ impl<'e> Checker<'e> {
                 tree.is_object()
             }
             All(inner) | Any(inner) | AnyWithAllWarnings(inner) => {
-                inner.iter().for_each(|validator| self.check_validator(tree, ty, validator));
-                !inner.iter().any(|validator| matches!(validator, PlanHook(_)))
+                inner
+                    .iter()
+                    .for_each(|validator| self.check_validator(tree, ty, validator));
+                !inner
+                    .iter()
+                    .any(|validator| matches!(validator, PlanHook(_)))
             }
             PlanHook(_) => matches!(self.entity.kind, Kind::Resource | Kind::Action),
             NotNull | Hook(_) | ValueHook(_) => true,
         };
         if !fits {
-            self.report(&format!("the rule that it {} cannot apply to this {ty}", requirement(validator)));
+            self.report(&format!(
+                "the rule that it {} cannot apply to this {ty}",
+                requirement(validator)
+            ));
         }
     }
 
@@ -269,15 +365,30 @@ impl<'e> Checker<'e> {
     fn resolve(&mut self, expressions: &[Expression], inside: Option<&Tree>) -> Vec<Type> {
         let resolved: Vec<_> = (expressions.iter())
             .map(|expression| {
-                let mut objects = self.around.iter().copied().chain(inside).rev().filter(|tree| tree.is_object());
+                let mut objects = self
+                    .around
+                    .iter()
+                    .copied()
+                    .chain(inside)
+                    .rev()
+                    .filter(|tree| tree.is_object());
                 let start = match expression.start {
-                    Start::Outwards(levels) if levels > 0 || !self.around.is_empty() => objects.nth(levels),
+                    Start::Outwards(levels) if levels > 0 || !self.around.is_empty() => {
+                        objects.nth(levels)
+                    }
                     _ => Some(&self.entity.tree),
                 };
-                let start = start.ok_or_else(|| format!("`{expression}` goes out past the root"))?;
-                expression.resolve(&start.ty).cloned().map_err(|error| error.message)
+                let start =
+                    start.ok_or_else(|| format!("`{expression}` goes out past the root"))?;
+                expression
+                    .resolve(&start.ty)
+                    .cloned()
+                    .map_err(|error| error.message)
             })
             .collect();
-        resolved.into_iter().filter_map(|ty| ty.inspect_err(|problem| self.report(problem)).ok()).collect()
+        resolved
+            .into_iter()
+            .filter_map(|ty| ty.inspect_err(|problem| self.report(problem)).ok())
+            .collect()
     }
 }

@@ -23,8 +23,8 @@ use wasmtime_wasi::{
         bindings::filesystem::{
             preopens,
             types::{
-                DescriptorFlags, DescriptorStat, DescriptorType, ErrorCode, HostDescriptor, MetadataHashValue,
-                NewTimestamp, OpenFlags, PathFlags,
+                DescriptorFlags, DescriptorStat, DescriptorType, ErrorCode, HostDescriptor,
+                MetadataHashValue, NewTimestamp, OpenFlags, PathFlags,
             },
         },
     },
@@ -36,25 +36,47 @@ pub const WORKING_DIRECTORY: &str = "/working-directory";
 type Handle = Resource<Descriptor>;
 
 impl State {
-    async fn open(&mut self, arguments: (Handle, PathFlags, String, OpenFlags, DescriptorFlags)) -> FsResult<Handle> {
+    async fn open(
+        &mut self,
+        arguments: (Handle, PathFlags, String, OpenFlags, DescriptorFlags),
+    ) -> FsResult<Handle> {
         let (base, follow, path, how, flags) = arguments;
-        let writes = flags.contains(DescriptorFlags::WRITE) || how.intersects(OpenFlags::CREATE | OpenFlags::TRUNCATE);
+        let writes = flags.contains(DescriptorFlags::WRITE)
+            || how.intersects(OpenFlags::CREATE | OpenFlags::TRUNCATE);
         let route = self.route(&base, &path, if writes { ReadWrite } else { ReadOnly })?;
-        let opened = self.filesystem().open_at(route.anchor(), follow, route.rest.clone(), how, flags).await;
+        let opened = self
+            .filesystem()
+            .open_at(route.anchor(), follow, route.rest.clone(), how, flags)
+            .await;
         let opened = self.watch(&route, opened)?;
         self.files.paths.insert(opened.rep(), route.path);
         Ok(opened)
     }
 
-    async fn rename(&mut self, (old_base, old, new_base, new): (Handle, String, Handle, String)) -> FsResult<()> {
-        let (old, new) = (self.route(&old_base, &old, ReadWrite)?, self.route(&new_base, &new, ReadWrite)?);
-        let result = self.filesystem().rename_at(old.anchor(), old.rest.clone(), new.anchor(), new.rest.clone()).await;
+    async fn rename(
+        &mut self,
+        (old_base, old, new_base, new): (Handle, String, Handle, String),
+    ) -> FsResult<()> {
+        let (old, new) = (
+            self.route(&old_base, &old, ReadWrite)?,
+            self.route(&new_base, &new, ReadWrite)?,
+        );
+        let result = self
+            .filesystem()
+            .rename_at(
+                old.anchor(),
+                old.rest.clone(),
+                new.anchor(),
+                new.rest.clone(),
+            )
+            .await;
         self.watch(&new, self.watch(&old, result))
     }
 
     /// Programs outside the sandbox would follow a guest's link.
     fn refuse_link(&self) -> Result<(Result<(), ErrorCode>,)> {
-        self.scope.refuse(Attempt::Ungrantable("make a link".into()));
+        self.scope
+            .refuse(Attempt::Ungrantable("make a link".into()));
         Ok((Err(ErrorCode::NotPermitted),))
     }
 }
@@ -66,7 +88,9 @@ impl preopens::Host for State {
             let null = fs::File::open("/dev/null").ok()?;
             Some(Dir::new(null, ReadOnly, OpenMode::READ, true))
         });
-        let Some(nowhere) = NOWHERE.clone() else { return Ok(Vec::new()) };
+        let Some(nowhere) = NOWHERE.clone() else {
+            return Ok(Vec::new());
+        };
         let root = self.table.push(Descriptor::Dir(nowhere))?;
         self.files.paths.insert(root.rep(), "/".into());
         Ok(vec![(root, "/".into())])
@@ -129,9 +153,12 @@ pub fn link(linker: &mut Linker<State>) -> Result<()> {
     types.func_wrap_async("[method]descriptor.rename-at", |mut store, arguments| {
         Box::new(async move { answer(store.data_mut().rename(arguments).await) })
     })?;
-    types
-        .func_wrap("[method]descriptor.symlink-at", |store, _: (Handle, String, String)| store.data().refuse_link())?;
-    types.func_wrap("[method]descriptor.link-at", |store, _: (Handle, PathFlags, String, Handle, String)| {
-        store.data().refuse_link()
-    })
+    types.func_wrap(
+        "[method]descriptor.symlink-at",
+        |store, _: (Handle, String, String)| store.data().refuse_link(),
+    )?;
+    types.func_wrap(
+        "[method]descriptor.link-at",
+        |store, _: (Handle, PathFlags, String, Handle, String)| store.data().refuse_link(),
+    )
 }
