@@ -22,7 +22,7 @@ pub mod modifier {
         pub_export_macro: true,
         export_macro_name: "export_modifier",
         default_bindings_module: "::tfwasm_sdk::__private::modifier_world",
-        with: { "tfwasm:plugin/types@0.1.0": crate::bindings::types },
+        with: { "tfwasm:plugin/types@0.1.1": crate::bindings::types },
     });
 }
 

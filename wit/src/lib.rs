@@ -23,4 +23,4 @@ pub use value::{Bound, Map, Names, Number, Object, Refinements, Set, Unknown, Va
 pub type Text = smol_str::SmolStr;
 
 /// The version of the WIT package.
-pub const INTERFACE_VERSION: &str = "0.1.0";
+pub const INTERFACE_VERSION: &str = "0.1.1";

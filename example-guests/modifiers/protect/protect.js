@@ -1,4 +1,4 @@
-/** @type {typeof import("tfwasm:plugin/plan-rule@0.1.0")} */
+/** @type {typeof import("tfwasm:plugin/plan-rule@0.1.1")} */
 export const planRule = {
   describe: () =>
     JSON.stringify({

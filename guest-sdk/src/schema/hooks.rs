@@ -6,7 +6,7 @@
 use super::tree;
 use crate::{Context, Model, Nulls, Path, Result, Type, Value};
 use std::{cell::RefCell, rc::Rc};
-use tfwasm_wit::schema::{DefaultValue, Equality, Hook, Modifier, Node, Validator};
+use tfwasm_wit::schema::{AttributeModifier, DefaultValue, Equality, Hook, Node, Validator};
 
 /// Gets the values that the host sent, and the type that they have.
 type Code = Rc<dyn Fn(&[Value], &Type, &Context) -> Result<Answer>>;
@@ -88,7 +88,7 @@ fn walk(node: &mut Node, ty: &Type, around: &mut Vec<Type>, placed: &mut Vec<Pla
     let mut found = |hook: &mut Hook, ty: &Type| place(hook, ty, around, placed);
     in_validators(&mut node.validators, ty, &mut found);
     for modifier in &mut node.modifiers {
-        if let Modifier::Hook(hook) | Modifier::ReplaceIf(hook) = modifier {
+        if let AttributeModifier::Hook(hook) | AttributeModifier::ReplaceIf(hook) = modifier {
             found(hook, ty);
         }
     }

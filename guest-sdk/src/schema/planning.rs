@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{Context, Equality, Format, Literal, Model, Nulls, Result, model::typed, shape::*};
 use std::{rc::Rc, string::String};
-use tfwasm_wit::schema::{DefaultValue, Modifier, Presence, Validator};
+use tfwasm_wit::schema::{AttributeModifier, DefaultValue, Presence, Validator};
 
 impl<T: Model> Schema<T> {
     fn defaulting(self, default: DefaultValue) -> Self {
@@ -70,18 +70,18 @@ impl<T: Model> Schema<T> {
         self.defaulting(DefaultValue::Children)
     }
 
-    fn modifier(self, modifier: Modifier) -> Self {
+    fn modifier(self, modifier: AttributeModifier) -> Self {
         self.edit(|node| node.modifiers.push(modifier))
     }
 
     /// A change replaces the resource.
     pub fn replace(self) -> Self {
-        self.modifier(Modifier::Replace)
+        self.modifier(AttributeModifier::Replace)
     }
 
     /// A change replaces the resource, unless the user has left this out.
     pub fn replace_if_configured(self) -> Self {
-        self.modifier(Modifier::ReplaceIfConfigured)
+        self.modifier(AttributeModifier::ReplaceIfConfigured)
     }
 
     /// A change replaces the resource if the function says so of the prior and the planned value, or the latter is
@@ -98,7 +98,7 @@ impl<T: Model> Schema<T> {
             };
             ask(T::from_value(&values[0], Nulls::Blank)?, planned, cx).map(Answer::Verdict)
         });
-        self.modifier(Modifier::ReplaceIf(hook))
+        self.modifier(AttributeModifier::ReplaceIf(hook))
     }
 
     /// Stays as it is through an update, instead of becoming unknown.
@@ -106,7 +106,7 @@ impl<T: Model> Schema<T> {
     where
         T::Presence: IsComputed,
     {
-        self.modifier(Modifier::KeepState)
+        self.modifier(AttributeModifier::KeepState)
     }
 
     /// As [`keep_state`](Self::keep_state), but a null becomes unknown.
@@ -114,7 +114,7 @@ impl<T: Model> Schema<T> {
     where
         T::Presence: IsComputed,
     {
-        self.modifier(Modifier::KeepNonNullState)
+        self.modifier(AttributeModifier::KeepNonNullState)
     }
 
     /// As [`keep_state`](Self::keep_state), unless one of these attributes changes.
@@ -122,7 +122,7 @@ impl<T: Model> Schema<T> {
     where
         T::Presence: IsComputed,
     {
-        self.modifier(Modifier::KeepStateUnless(
+        self.modifier(AttributeModifier::KeepStateUnless(
             attributes.names().into_iter().map(Into::into).collect(),
         ))
     }
@@ -133,7 +133,7 @@ impl<T: Model> Schema<T> {
         modify: impl Fn(&mut Plan<T::Plain>, &Context) -> Result<()> + 'static,
         description: &str,
     ) -> Self {
-        self.modifier(Modifier::Hook(hooks::new(
+        self.modifier(AttributeModifier::Hook(hooks::new(
             description,
             move |values, ty, cx| {
                 let mut plan = Plan::new(values, ty);

@@ -17,7 +17,7 @@ mod rules;
 mod run;
 mod schema;
 
-pub use call::{Call, Deferral, Event, Private, Sink, Source};
+pub use call::{Call, Deferral, Event, Private, ReplyTo, Sink, Source, debugging};
 pub use connection::{Answer, Caller, Capabilities, Connection, Stored};
 pub use guest::*;
 pub use lifecycle::{FunctionError, Lease, MovedFrom};
@@ -26,4 +26,4 @@ pub use panics::{contained, lock};
 pub use plan::{Plan, PlanRequest};
 pub use provider::{Entry, Member, Provider};
 pub use rules::describe;
-pub use schema::{Entity, Origin, Problem, RawState};
+pub use schema::{Entity, Origin, Problem, RawState, apply_conventions};

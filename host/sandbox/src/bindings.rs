@@ -7,7 +7,7 @@ wasmtime::component::bindgen!({
     path: "wit",
     inline: "
         package tfwasm:host;
-        world both { include tfwasm:plugin/provider@0.1.0; include tfwasm:plugin/modifier@0.1.0; }
+        world both { include tfwasm:plugin/provider@0.1.1; include tfwasm:plugin/modifier@0.1.1; }
     ",
     imports: {
         "tfwasm:plugin/call.progress": async | trappable,

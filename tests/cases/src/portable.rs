@@ -35,9 +35,9 @@ fn restrict(node: &mut Node, depth: usize, in_collection: bool, in_set: bool) {
             && is_plain
             && *it
                 == if is_open {
-                    Modifier::KeepState
+                    AttributeModifier::KeepState
                 } else {
-                    Modifier::Replace
+                    AttributeModifier::Replace
                 }
     });
     let is_single_block = node.is_block() && node.element().is_none();
@@ -79,19 +79,25 @@ pub fn disputed() -> Definition {
     };
     let schema = Node::object([
         ("note", Node::default()),
-        ("zone", with(Presence::OptionalComputed, Modifier::Replace)),
+        (
+            "zone",
+            with(Presence::OptionalComputed, AttributeModifier::Replace),
+        ),
         (
             "steps",
             nested(
                 Shape::List,
-                ("sid", with(Presence::OptionalComputed, Modifier::KeepState)),
+                (
+                    "sid",
+                    with(Presence::OptionalComputed, AttributeModifier::KeepState),
+                ),
             ),
         ),
         (
             "disks",
             nested(
                 Shape::List,
-                ("kind", with(Presence::Optional, Modifier::Replace)),
+                ("kind", with(Presence::Optional, AttributeModifier::Replace)),
             ),
         ),
     ]);

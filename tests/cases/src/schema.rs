@@ -76,7 +76,7 @@ fn nested(rng: &mut Rng, place: Place) -> Node {
     node.equality = (kind == 3 && rng.bool()).then_some(Equality::Unordered);
     node.empty_is_null = !block && kind > 0 && rng.u8(..4) == 0;
     node.modifiers
-        .extend((rng.u8(..12) == 0).then_some(Modifier::Replace));
+        .extend((rng.u8(..12) == 0).then_some(AttributeModifier::Replace));
     node
 }
 
@@ -114,18 +114,18 @@ fn plain(rng: &mut Rng, place: Place) -> Node {
             node.default = Some(DefaultValue::Static(literal(rng, &node)))
         }
         (Presence::OptionalComputed | Presence::Computed, 2) => {
-            node.modifiers.push(Modifier::KeepState)
+            node.modifiers.push(AttributeModifier::KeepState)
         }
         (Presence::Computed, 1) => node
             .modifiers
-            .push(Modifier::KeepStateUnless(vec!["name".into()])),
+            .push(AttributeModifier::KeepStateUnless(vec!["name".into()])),
         (Presence::Optional, 0 | 1) => {
             node.empty_is_null = node.equality != Some(Equality::Format(Format::Json))
         }
         _ => {}
     }
     node.modifiers
-        .extend((rng.u8(..16) == 0).then_some(Modifier::Replace));
+        .extend((rng.u8(..16) == 0).then_some(AttributeModifier::Replace));
     node.sensitive = rng.u8(..20) == 0;
     node
 }

@@ -223,7 +223,7 @@ impl<'de> Visitor<'de> for Typed<'_> {
                             missing = missing.saturating_sub(1);
                         }
                         None if self.decoder.strays == Strays::Ignore => {
-                            drop(json.next_value::<IgnoredAny>()?)
+                            json.next_value::<IgnoredAny>()?;
                         }
                         None => {
                             return self

@@ -15,7 +15,7 @@ pub enum Strays {
 }
 
 /// The client normalises every string that it receives, so the host must compare them in that form.
-pub(crate) fn text(raw: &str) -> Text {
+pub fn text(raw: &str) -> Text {
     #[cfg(feature = "nfc")]
     if !raw.is_ascii() && !unicode_normalization::is_nfc(raw) {
         return unicode_normalization::UnicodeNormalization::nfc(raw).collect();

@@ -124,9 +124,16 @@ pub struct Definition {
     /// an ephemeral resource's `renew` and `close`.
     #[serde(skip_serializing_if = "is_default")]
     pub operations: BTreeSet<Operation>,
-    /// The default for each attribute of `timeouts`. See [`Definition::with_timeouts`].
+    /// How long each operation may take by default. The host adds a `timeouts` block with these settings.
     #[serde(skip_serializing_if = "is_default")]
     pub timeouts: BTreeMap<Operation, String>,
+    /// Makes `timeouts` a nested attribute instead of a block.
+    #[serde(skip_serializing_if = "is_default")]
+    pub timeouts_attribute: bool,
+    /// Makes this a data source that finds a resource by these attributes. `schema` and `timeouts` are then the
+    /// resource's, from which the host derives the data source's. The guest may return the resource's whole model.
+    #[serde(skip_serializing_if = "is_default")]
+    pub found_by: Option<Vec<Text>>,
     #[serde(skip_serializing_if = "is_default")]
     pub history: History,
     #[serde(skip_serializing_if = "is_default")]

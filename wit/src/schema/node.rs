@@ -1,4 +1,4 @@
-use super::{DefaultValue, Equality, Modifier, Validator, is_default};
+use super::{AttributeModifier, DefaultValue, Equality, Validator, is_default};
 use crate::{Refinements, Text, Type};
 use serde::{Deserialize, Serialize};
 use std::{collections::BTreeMap, sync::Arc};
@@ -41,7 +41,7 @@ pub struct Node {
     pub validators: Vec<Validator>,
     /// On the root, these are the resource's own: they run last, and on destroy too.
     #[serde(skip_serializing_if = "is_default")]
-    pub modifiers: Vec<Modifier>,
+    pub modifiers: Vec<AttributeModifier>,
     #[serde(skip_serializing_if = "is_default")]
     pub equality: Option<Equality>,
     /// Null means the same as `""`, `0`, `false`, `[]` or `{}`, and a map's null entries count as absent.
@@ -50,14 +50,17 @@ pub struct Node {
     /// With the other keys of its object, this attribute identifies an element of a list or set.
     #[serde(skip_serializing_if = "is_default")]
     pub key: bool,
-    /// On a set whose elements have keys: the computed sibling that receives the elements which the user did not
-    /// configure, or an empty name to leave them out of the state. The guest reads and writes all elements here,
-    /// and the host divides them.
+    /// The API adds elements or keys of its own to this set, map, JSON string or dynamic value. This names the
+    /// computed sibling that receives them, or is empty to leave them out of the state. The guest reads and writes
+    /// the whole value here, and the host divides it.
     #[serde(skip_serializing_if = "is_default")]
     pub extras: Option<Text>,
     /// The API knows nothing of this setting. Changing it updates the state alone, and the guest need not return it.
     #[serde(skip_serializing_if = "is_default")]
     pub state_only: bool,
+    /// The API omits, masks or hashes this value, so the planned or stored one stays whatever comes back.
+    #[serde(skip_serializing_if = "is_default")]
+    pub not_returned: bool,
     /// Import can only guess this setting. See [`Definition::satisfied`](super::Definition::satisfied).
     #[serde(skip_serializing_if = "is_default")]
     pub guessed: bool,
@@ -164,6 +167,14 @@ impl Node {
 
     pub fn is_block(&self) -> bool {
         matches!(self.syntax, Syntax::Block | Syntax::Group)
+    }
+
+    /// Whether a rule keeps a computed value through an update, always or on a condition.
+    pub fn keeps_state(&self) -> bool {
+        use AttributeModifier::{KeepNonNullState, KeepState, KeepStateUnless};
+        self.modifiers
+            .iter()
+            .any(|modifier| matches!(modifier, KeepState | KeepNonNullState | KeepStateUnless(_)))
     }
 
     pub fn is_computed(&self) -> bool {

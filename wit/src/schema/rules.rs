@@ -34,6 +34,8 @@ pub enum Validator {
     },
     Format(Format),
     OneOf(Vec<Value>),
+    /// As `OneOf`, for a guest whose type has room for no other string, not even in a reply.
+    Variants(Vec<Text>),
     NoneOf(Vec<Value>),
     OneOfIgnoringCase(Vec<Text>),
     NoneOfIgnoringCase(Vec<Text>),
@@ -138,6 +140,13 @@ pub enum Format {
     Ipv6Prefix,
     MacAddress,
     HostName,
+    /// Any text. White space around it, and the kind of line end, mean nothing.
+    Trimmed,
+    Yaml,
+    /// An amount with a decimal or binary unit, such as `500M` or `1Gi`.
+    Size,
+    /// As `Rfc3339`, for an API that drops fractions of a second.
+    Rfc3339Seconds,
 }
 
 /// When two known, non-null values mean the same.
@@ -171,9 +180,10 @@ pub enum DefaultValue {
     Hook(Hook),
 }
 
+/// A plan modifier that the provider's own schema declares.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
-pub enum Modifier {
+pub enum AttributeModifier {
     /// A change replaces the resource.
     Replace,
     ReplaceIfConfigured,

@@ -8,7 +8,7 @@ use anyhow::{Result, anyhow};
 use tfwasm_engine::{Provider, describe};
 use tfwasm_wit::{
     Text, Type,
-    schema::{Definition, Kind, Modifier, Node, Operation, Presence, Shape, Syntax},
+    schema::{AttributeModifier, Definition, Kind, Node, Operation, Presence, Shape, Syntax},
 };
 
 /// The kinds that users meet, in the order in which they are shown.
@@ -176,9 +176,9 @@ pub fn rules(node: &Node, replaces: bool) -> Vec<String> {
         ..node.clone()
     });
     let is_setting = node.presence != Presence::Computed && !node.state_only && !node.write_only;
-    if replaces && is_setting && !node.modifiers.contains(&Modifier::Replace) {
+    if replaces && is_setting && !node.modifiers.contains(&AttributeModifier::Replace) {
         rules.extend(describe::rules(&Node {
-            modifiers: vec![Modifier::Replace],
+            modifiers: vec![AttributeModifier::Replace],
             ..Node::default()
         }));
     }

@@ -32,6 +32,7 @@ pub(crate) struct State {
     pub provider_meta: Value,
     pub client_version: Text,
     pub may_defer: bool,
+    pub is_creating: bool,
     pub site: Option<Site>,
     pub sink: Option<Arc<dyn Sink>>,
     pub listing: Option<Listing>,
@@ -49,6 +50,18 @@ pub(crate) struct State {
     pub reported: Vec<Diagnostic>,
     /// Held back until the call ends, since its result may show that a line holds a secret.
     pub log: Vec<(Level, String)>,
+}
+
+/// What the request that an API answered was meant to do to the object.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ReplyTo {
+    Read,
+    Write,
+}
+
+/// Whether an author has asked to see everything as it happens.
+pub fn debugging() -> bool {
+    std::env::var_os("TFWASM_DEBUG").is_some_and(|value| value == "1")
 }
 
 pub(crate) struct Listing {
@@ -272,6 +285,40 @@ impl Call {
     pub fn log(&self, level: Level, message: String) {
         if level <= log::max_level() {
             self.state().log.push((level, message));
+        }
+    }
+
+    pub fn log_now(&self, level: Level, message: String) {
+        let subject = self.entity.name.as_str();
+        log::log!(target: "tfwasm", level, tf_resource_type = subject, tf_rpc = self.rpc(); "{}", self.secrets.mask(&message));
+    }
+
+    pub fn rpc(&self) -> &'static str {
+        if self.is_creating() {
+            "ApplyResourceChange"
+        } else {
+            ""
+        }
+    }
+
+    pub fn is_creating(&self) -> bool {
+        self.state().is_creating
+    }
+
+    pub fn may_return_secrets(&self) -> bool {
+        self.entity.tree.holds(crate::schema::tree::SECRET)
+    }
+
+    pub fn read_reply(&self, json: &str, _: ReplyTo) -> Result<Vec<u8>, String> {
+        let ty = &self.entity.tree.ty;
+        match tfwasm_wit::codec::json::decode(
+            json.as_bytes(),
+            ty,
+            tfwasm_wit::codec::Strays::Ignore,
+        ) {
+            Ok(object) if object.parts().any(Value::is_present) => Ok(msgpack::encode(&object)),
+            Ok(_) => Err("The reply holds none of the attributes.".into()),
+            Err(error) => Err(format!("The reply does not fit: {error}.")),
         }
     }
 

@@ -30,6 +30,7 @@ impl Connection {
         let unchanged = run.for_guest(&prior);
         run.call.state().checkpoint = Some(unchanged.clone());
         run.call.state().may_defer = false;
+        run.call.state().is_creating = prior.is_null();
 
         let operation = async {
             if planned.state.is_null() {

@@ -10,7 +10,7 @@ use async_recursion::async_recursion;
 use std::collections::BTreeSet;
 use tfwasm_wit::{
     Refinements, Type, Value,
-    schema::{Modifier, Operation},
+    schema::{AttributeModifier, Operation},
 };
 
 struct Linker<'r, 'c> {
@@ -246,7 +246,7 @@ impl<'c> Linker<'_, 'c> {
 
         // An edited element with no key is told from a new one by what cannot change, and in a list by its order.
         if element.has_below(MODIFIER) && !element.has_keys() {
-            let is_fixed = |tree: &Tree| tree.modifiers.contains(&Modifier::Replace);
+            let is_fixed = |tree: &Tree| tree.modifiers.contains(&AttributeModifier::Replace);
             let fixed = |index: usize| Some(keeping(element, &wanted[index], &is_fixed));
             comparer
                 .pair(element, &mut pairs, |index| {

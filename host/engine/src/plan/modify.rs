@@ -12,7 +12,7 @@ use crate::{
 use async_recursion::async_recursion;
 use tfwasm_wit::{
     Value,
-    schema::{Hook, Modifier},
+    schema::{AttributeModifier, Hook},
 };
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -35,7 +35,7 @@ impl<'c> Run<'c> {
     /// The resource's own hooks may object to a destroy, but not change it.
     pub(super) async fn modify_destroy(&mut self, prior: &Value) {
         for modifier in &self.tree().modifiers {
-            if let Modifier::Hook(hook) = modifier
+            if let AttributeModifier::Hook(hook) = modifier
                 && !self.has_failed()
             {
                 self.hook(
@@ -84,9 +84,9 @@ impl<'c> Run<'c> {
         let (errors, mut effect) = (self.errors(), Effect::None);
         for modifier in &slot.tree.modifiers {
             let keeps = match modifier {
-                Modifier::KeepState => true,
-                Modifier::KeepNonNullState => !slot.prior.is_null(),
-                Modifier::Hook(hook) if self.errors() == errors => {
+                AttributeModifier::KeepState => true,
+                AttributeModifier::KeepNonNullState => !slot.prior.is_null(),
+                AttributeModifier::Hook(hook) if self.errors() == errors => {
                     if self.run_hook(hook, slot, checked).await {
                         effect = Effect::Rewritten;
                     }

@@ -9,7 +9,7 @@ use async_recursion::async_recursion;
 use std::collections::BTreeSet;
 use tfwasm_wit::{
     Path, Value,
-    schema::{Modifier, Operation, Presence},
+    schema::{AttributeModifier, Operation, Presence},
 };
 
 impl<'c> Run<'c> {
@@ -64,11 +64,11 @@ impl<'c> Run<'c> {
     ) -> bool {
         for modifier in &tree.modifiers {
             let replaces = match modifier {
-                Modifier::Replace => true,
-                Modifier::ReplaceIfConfigured => configured,
+                AttributeModifier::Replace => true,
+                AttributeModifier::ReplaceIfConfigured => configured,
                 // The client refuses a replacement that is first found during apply.
-                Modifier::ReplaceIf(_) if planned.is_unknown() => true,
-                Modifier::ReplaceIf(hook) => {
+                AttributeModifier::ReplaceIf(_) if planned.is_unknown() => true,
+                AttributeModifier::ReplaceIf(hook) => {
                     prior != planned && self.holds(hook, prior, planned).await
                 }
                 _ => false,

@@ -5,7 +5,7 @@ use super::{
     slot::{Origin, Slot},
 };
 use crate::schema::{Tree, tree::*};
-use tfwasm_wit::{Text, Type, schema::Modifier};
+use tfwasm_wit::{Text, Type, schema::AttributeModifier};
 
 /// For each object around a slot, which of its attributes will differ after apply.
 type Scopes<'t> = Vec<(&'t Tree, Vec<bool>)>;
@@ -61,7 +61,11 @@ impl<'t> Slot<'t> {
     /// One attribute that depends on another may be an input of a third, so this repeats until nothing is added.
     fn open_scope(&self, scopes: &mut Scopes<'t>) {
         let always_kept = |part: &Self| {
-            !part.tree.is(VOLATILE) || part.tree.modifiers.contains(&Modifier::KeepNonNullState)
+            !part.tree.is(VOLATILE)
+                || part
+                    .tree
+                    .modifiers
+                    .contains(&AttributeModifier::KeepNonNullState)
         };
         let differs = |part: &Self, scopes: &Scopes| match part.origin {
             Origin::Open => {
@@ -98,7 +102,7 @@ impl<'t> Slot<'t> {
             .modifiers
             .iter()
             .find_map(|modifier| match modifier {
-                Modifier::KeepStateUnless(inputs) => {
+                AttributeModifier::KeepStateUnless(inputs) => {
                     Some(inputs.iter().any(|input| differs(input).unwrap_or(true)))
                 }
                 _ => None,

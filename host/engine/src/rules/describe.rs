@@ -6,7 +6,8 @@ use std::fmt::Display;
 use tfwasm_wit::{
     Value,
     schema::{
-        Count, DefaultValue, Equality, Format, Modifier, Node, Range, Relation, Total, Validator,
+        AttributeModifier, Count, DefaultValue, Equality, Format, Node, Range, Relation, Total,
+        Validator,
     },
 };
 
@@ -15,6 +16,10 @@ pub fn rules(node: &Node) -> Vec<String> {
     let flags = [
         (node.empty_is_null, "Null and an empty value mean the same."),
         (node.key, "Identifies its element."),
+        (
+            node.not_returned,
+            "The API does not return this, so a change made elsewhere is not noticed.",
+        ),
         (node.state_only, "Changing this updates only the state."),
         (
             node.guessed,
@@ -75,9 +80,8 @@ fn constraint(validator: &Validator) -> String {
             signed: true,
             bits: 64..,
         } => "Must be a whole number.".into(),
-        Validator::Float { bits: 64.. } | Validator::Format(Format::CaseInsensitive) => {
-            String::new()
-        }
+        Validator::Float { bits: 64.. }
+        | Validator::Format(Format::CaseInsensitive | Format::Trimmed) => String::new(),
         other => format!("{}.", recase(&requirement(other), true)),
     }
 }
@@ -99,6 +103,7 @@ pub(crate) fn requirement(validator: &Validator) -> String {
         Matches { pattern, .. } => format!("must match the regular expression {pattern}"),
         Format(format) => format!("must be {}", format_name(*format)),
         OneOf(values) => format!("must be {}", either(values)),
+        Variants(names) => format!("must be {}", texts(names)),
         NoneOf(values) => format!("must not be {}", either(values)),
         OneOfIgnoringCase(values) => format!("must be {}, in any case", texts(values)),
         NoneOfIgnoringCase(values) => format!("must not be {}, in any case", texts(values)),
@@ -166,8 +171,10 @@ pub(crate) fn requirement(validator: &Validator) -> String {
 fn format_name(format: Format) -> &'static str {
     match format {
         Format::Json => "JSON",
-        Format::CaseInsensitive => "a string",
-        Format::Rfc3339 => "an RFC 3339 time, such as 2030-01-31T12:00:00Z",
+        Format::CaseInsensitive | Format::Trimmed => "a string",
+        Format::Rfc3339 | Format::Rfc3339Seconds => {
+            "an RFC 3339 time, such as 2030-01-31T12:00:00Z"
+        }
         Format::Duration => "a duration, such as 90s or 2h45m",
         Format::IpAddress => "an IP address",
         Format::Ipv4Address => "an IPv4 address",
@@ -177,6 +184,8 @@ fn format_name(format: Format) -> &'static str {
         Format::Ipv6Prefix => "an IPv6 prefix in CIDR notation",
         Format::MacAddress => "a MAC address",
         Format::HostName => "a host name",
+        Format::Yaml => "YAML",
+        Format::Size => "a size, such as 500M or 1Gi",
     }
 }
 
@@ -208,28 +217,28 @@ fn default(default: &DefaultValue, sensitive: bool) -> String {
     }
 }
 
-fn modifier(modifier: &Modifier) -> String {
+fn modifier(modifier: &AttributeModifier) -> String {
     match modifier {
-        Modifier::Replace => "Changing this replaces the resource.".into(),
-        Modifier::ReplaceIfConfigured => {
+        AttributeModifier::Replace => "Changing this replaces the resource.".into(),
+        AttributeModifier::ReplaceIfConfigured => {
             "Changing this replaces the resource; removing it does not.".into()
         }
-        Modifier::ReplaceIf(hook) => format!(
+        AttributeModifier::ReplaceIf(hook) => format!(
             "Changing this may replace the resource. {}",
             hook.description
         )
         .trim()
         .into(),
-        Modifier::KeepState | Modifier::KeepNonNullState => {
+        AttributeModifier::KeepState | AttributeModifier::KeepNonNullState => {
             "An update leaves this as it is.".into()
         }
-        Modifier::KeepStateUnless(inputs) => {
+        AttributeModifier::KeepStateUnless(inputs) => {
             format!(
                 "An update leaves this as it is, unless {} changes.",
                 either(inputs)
             )
         }
-        Modifier::Hook(hook) => hook.description.clone(),
+        AttributeModifier::Hook(hook) => hook.description.clone(),
     }
 }
 
@@ -240,6 +249,12 @@ fn equality(equality: &Equality) -> String {
         Equality::Format(Format::Rfc3339) => "The time zone in which an instant is written makes",
         Equality::Format(Format::Duration) => "The units in which a length of time is written make",
         Equality::Format(Format::HostName) => "Case and a final dot make",
+        Equality::Format(Format::Trimmed) => {
+            "White space at either end and the kind of line end make"
+        }
+        Equality::Format(Format::Yaml) => "Comments, layout, quotes and key order make",
+        Equality::Format(Format::Size) => "The unit in which a size is written makes",
+        Equality::Format(Format::Rfc3339Seconds) => "Fractions of a second and the time zone make",
         Equality::Format(_) => "How an address is written makes",
         Equality::Unordered => "The order of elements makes",
         Equality::Float32 => return "The provider rounds this to a 32-bit float.".into(),

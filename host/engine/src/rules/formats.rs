@@ -7,12 +7,14 @@ use tfwasm_wit::{Number, duration, schema::Format};
 /// How deep JSON text may nest. Each level reads its text again.
 const JSON_DEPTH: usize = 128;
 
+const SECOND: i128 = 1_000_000_000;
+
 /// The one spelling that all equivalent texts share. None if `text` is not of the format.
 pub(crate) fn canonical(format: Format, text: &str) -> Option<String> {
     match format {
         Format::Json => json(serde_json::from_str(text).ok()?, 0),
         Format::CaseInsensitive => Some(fold_case(text)),
-        Format::Rfc3339 => instant(text),
+        Format::Rfc3339 => instant(text).map(|instant| instant.to_string()),
         Format::Duration => duration::nanoseconds(text).map(|length| length.to_string()),
         Format::IpAddress => address(text, |_| true),
         Format::Ipv4Address => address(text, IpAddr::is_ipv4),
@@ -22,6 +24,12 @@ pub(crate) fn canonical(format: Format, text: &str) -> Option<String> {
         Format::Ipv6Prefix => prefix(text, IpAddr::is_ipv6),
         Format::MacAddress => mac_address(text),
         Format::HostName => host_name(text),
+        Format::Trimmed => Some(text.trim().replace("\r\n", "\n")),
+        Format::Yaml => super::yaml::canonical(text),
+        Format::Size => size(text),
+        Format::Rfc3339Seconds => {
+            instant(text).map(|instant| instant.div_euclid(SECOND).to_string())
+        }
     }
 }
 
@@ -61,8 +69,9 @@ fn json(raw: &RawValue, depth: usize) -> Option<String> {
     )
 }
 
-/// The parser also takes other forms of ISO 8601, which the shape rules out.
-fn instant(text: &str) -> Option<String> {
+/// Nanoseconds since 1970.
+fn instant(text: &str) -> Option<i128> {
+    // The parser also takes other forms of ISO 8601, which the shape rules out.
     let shape = text
         .to_ascii_uppercase()
         .replace(|c: char| c.is_ascii_digit(), "0");
@@ -70,16 +79,49 @@ fn instant(text: &str) -> Option<String> {
     let offset = rest
         .strip_prefix(".0")
         .map_or(rest, |fraction| fraction.trim_start_matches('0'));
-    ["Z", "+00:00", "-00:00"].contains(&offset).then_some(())?;
+    if !["Z", "+00:00", "-00:00"].contains(&offset) {
+        return None;
+    }
     // Counted from civil time, since a timestamp cannot hold the end of the year 9999, which APIs use for "never".
     let pieces = jiff::fmt::temporal::Pieces::parse(text).ok()?;
-    let since_epoch = pieces
-        .date()
-        .to_datetime(pieces.time()?)
-        .duration_since(jiff::civil::date(1970, 1, 1).into());
+    let civil = pieces.date().to_datetime(pieces.time()?);
+    let since_epoch = civil.duration_since(jiff::civil::date(1970, 1, 1).into());
+    let offset = i128::from(pieces.to_numeric_offset()?.seconds());
+    Some(since_epoch.as_nanos() - offset * SECOND)
+}
+
+/// The amount without a unit: `1Ki`, `1 KiB` and `1.024k` are 1024, and `500m` is 0.5.
+fn size(text: &str) -> Option<String> {
+    let amount = text.trim_end_matches(|c: char| c.is_ascii_alphabetic());
+    let unit = &text[amount.len()..];
+    let (factor, exponent): (i128, i32) = match unit.strip_suffix('B').unwrap_or(unit) {
+        "" => (1, 0),
+        "m" if unit == "m" => (1, -3),
+        "k" | "K" => (1, 3),
+        "M" => (1, 6),
+        "G" => (1, 9),
+        "T" => (1, 12),
+        "P" => (1, 15),
+        "E" => (1, 18),
+        "Ki" => (1 << 10, 0),
+        "Mi" => (1 << 20, 0),
+        "Gi" => (1 << 30, 0),
+        "Ti" => (1 << 40, 0),
+        "Pi" => (1 << 50, 0),
+        "Ei" => (1 << 60, 0),
+        _ => return None,
+    };
+    let amount = amount.trim_end().parse::<Number>().ok()?.to_string();
+    let (whole, fraction) = amount.split_once('.').unwrap_or((&amount, ""));
+    let digits = format!("{whole}{fraction}")
+        .parse::<i128>()
+        .ok()?
+        .checked_mul(factor)?;
+    let exponent = exponent - fraction.len() as i32;
     Some(
-        (since_epoch.as_nanos()
-            - i128::from(pieces.to_numeric_offset()?.seconds()) * 1_000_000_000)
+        format!("{digits}e{exponent}")
+            .parse::<Number>()
+            .ok()?
             .to_string(),
     )
 }

@@ -6,5 +6,6 @@ pub(crate) mod formats;
 mod relations;
 mod validate;
 mod values;
+mod yaml;
 
 pub(crate) use values::{passes, regex};

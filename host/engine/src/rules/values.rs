@@ -58,6 +58,7 @@ pub(crate) fn passes(validator: &Validator, tree: &Tree, value: &Value) -> bool 
         }
         Validator::Format(format) => text(&|text| canonical(*format, text).is_some()),
         Validator::OneOf(allowed) => !value.is_wholly_known() || is_among(tree, value, allowed),
+        Validator::Variants(names) => text(&|text| names.iter().any(|name| name == text)),
         Validator::NoneOf(banned) => !is_among(tree, value, banned),
         Validator::OneOfIgnoringCase(allowed) => text(&|text| is_listed(text, allowed)),
         Validator::NoneOfIgnoringCase(banned) => text(&|text| !is_listed(text, banned)),

@@ -25,7 +25,8 @@ pub enum RawState<'a> {
 }
 
 impl Entity {
-    pub(crate) fn new(definition: Definition, member: usize) -> Self {
+    pub(crate) fn new(mut definition: Definition, member: usize) -> Self {
+        super::apply_conventions(&mut definition);
         let tree = Tree::new(&definition.schema);
         let identity_type = definition
             .identity

@@ -5,7 +5,7 @@ use std::{
 };
 use tfwasm_wit::{
     Object, Step, Type, Value,
-    schema::{Equality, Modifier, Node, Shape, Syntax, Validator},
+    schema::{AttributeModifier, Equality, Node, Shape, Syntax, Validator},
 };
 
 /// A schema node that knows its type and what kinds of rule lie below it, so that walks skip what has none.
@@ -63,8 +63,8 @@ impl Traits {
     }
 
     fn of(node: &Node) -> Self {
-        use Modifier::*;
-        let modified = |test: fn(&Modifier) -> bool| node.modifiers.iter().any(test);
+        use AttributeModifier::*;
+        let modified = |test: fn(&AttributeModifier) -> bool| node.modifiers.iter().any(test);
         let traits = [
             (COMPUTED, node.is_computed()),
             (DEFAULT, node.default.is_some()),

@@ -64,7 +64,8 @@ fn attribute((name, node): (&Text, &Node)) -> wire::Attribute {
         ),
         computed: node.is_computed(),
         sensitive: node.sensitive,
-        write_only: node.write_only,
+        // Inside a computed attribute the client allows no such flag, and the engine keeps the value null itself.
+        write_only: node.write_only && !node.is_computed(),
         description: node.description.clone(),
         description_kind: markup(node),
         deprecated: node.deprecated.is_some(),

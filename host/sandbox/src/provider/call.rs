@@ -4,7 +4,7 @@ use crate::{
     bindings::{
         path_out,
         tfwasm::plugin::{
-            call::{Deferral, Found, Host, Level, Source},
+            call::{Deferral, Found, Host, Level, Request, Source},
             types::{self, Diagnostic, Path},
         },
     },
@@ -101,6 +101,14 @@ impl Host for State {
 
     fn checkpoint(&mut self, state: Vec<u8>) -> Result<Result<(), String>> {
         Ok(self.call()?.checkpoint(&state))
+    }
+
+    fn read_reply(&mut self, json: String, to: Request) -> Result<Result<Vec<u8>, String>> {
+        let to = match to {
+            Request::Read => engine::ReplyTo::Read,
+            Request::Write => engine::ReplyTo::Write,
+        };
+        Ok(self.call()?.read_reply(&json, to))
     }
 
     fn defer(&mut self, reason: Deferral) -> Result<bool> {

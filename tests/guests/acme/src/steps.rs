@@ -31,7 +31,9 @@ fn one(step: &str, results: &[String], locks: &mut Vec<Lock>, cx: &Context) -> R
         }
         "fault" => return crate::faults::commit(argument, cx),
         "login" => {
-            return cache::get_or_insert("token", milliseconds()?, || request("POST", "/login", cx));
+            return cache::get_or_insert("token", milliseconds()?, || {
+                request("POST", "/login", cx)
+            });
         }
         "cached" => return Ok(cache::get("token")?.unwrap_or_default()),
         "now" => return Ok(UNIX_EPOCH.elapsed()?.as_millis().to_string()),

@@ -6,7 +6,7 @@ use crate::{
 use std::sync::Arc;
 use tfwasm_wit::{
     Expression, Path, Refinements, Start, Step, Type, Value, limits,
-    schema::{DefaultValue, Equality, Kind, Modifier, Presence, Syntax, Validator},
+    schema::{AttributeModifier, DefaultValue, Equality, Kind, Presence, Syntax, Validator},
 };
 
 pub(super) fn is_name(name: &str) -> bool {
@@ -122,15 +122,15 @@ impl<'e> Checker<'e> {
                 "everything in a computed block must be computed",
             ),
             (
-                tree.write_only && !matches!(kind, Kind::Resource | Kind::Action),
+                tree.write_only && tree.presence != Presence::Computed && !matches!(kind, Kind::Resource | Kind::Action),
                 "only a resource or an action has write-only attributes",
             ),
             (
-                tree.write_only && (tree.is_computed() || within(|outer| outer.is_computed())),
+                tree.write_only && tree.presence != Presence::Computed && (tree.is_computed() || within(|outer| outer.is_computed())),
                 "a write-only attribute cannot be computed, nor lie in one that is",
             ),
             (
-                tree.write_only && (tree.is_set() || within(Tree::is_set)),
+                tree.write_only && tree.presence != Presence::Computed && (tree.is_set() || within(Tree::is_set)),
                 "a write-only attribute cannot be a set, nor lie in one",
             ),
             (
@@ -149,7 +149,9 @@ impl<'e> Checker<'e> {
         let keeps = tree.modifiers.iter().any(|modifier| {
             matches!(
                 modifier,
-                Modifier::KeepState | Modifier::KeepNonNullState | Modifier::KeepStateUnless(_)
+                AttributeModifier::KeepState
+                    | AttributeModifier::KeepNonNullState
+                    | AttributeModifier::KeepStateUnless(_)
             )
         });
         let equality_fits = match &tree.equality {
@@ -207,7 +209,7 @@ impl<'e> Checker<'e> {
             ),
         ]);
         for modifier in &tree.modifiers {
-            let Modifier::KeepStateUnless(inputs) = modifier else {
+            let AttributeModifier::KeepStateUnless(inputs) = modifier else {
                 continue;
             };
             for input in inputs {
@@ -305,7 +307,9 @@ impl<'e> Checker<'e> {
                     .ok();
                 is(Type::String)
             }
-            Format(_) | OneOfIgnoringCase(_) | NoneOfIgnoringCase(_) => is(Type::String),
+            Format(_) | Variants(_) | OneOfIgnoringCase(_) | NoneOfIgnoringCase(_) => {
+                is(Type::String)
+            }
             OneOf(literals) | NoneOf(literals) => all_fit(literals, ty),
             Range(range) => is(Type::Number) && ordered(range),
             Integer { .. } | Float { .. } => is(Type::Number),
