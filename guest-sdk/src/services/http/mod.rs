@@ -14,6 +14,7 @@
 mod client;
 #[cfg(not(target_family = "wasm"))]
 mod offline;
+mod reply;
 mod request;
 mod response;
 mod retry;

@@ -55,15 +55,7 @@ impl Response {
     /// The body of a 2xx reply. An empty one reads as null.
     pub fn json<T: DeserializeOwned>(&self) -> Result<T> {
         self.check()?;
-        let body = self
-            .body
-            .strip_prefix("\u{feff}".as_bytes())
-            .unwrap_or(&self.body)
-            .trim_ascii();
-        serde_json::from_slice(if body.is_empty() { b"null" } else { body }).map_err(|error| {
-            Error::new("The API's answer is not as expected")
-                .detail(format!("{}: {error}.", self.request))
-        })
+        super::reply::decode(&self.body, false, &self.request)
     }
 
     fn check(&self) -> Result<()> {
