@@ -12,3 +12,4 @@ mod releases;
 mod sandbox;
 mod sdk;
 mod test_library;
+mod transport;

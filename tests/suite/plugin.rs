@@ -127,24 +127,29 @@ async fn shutdown_is_answered_and_ends_the_process_though_the_connection_stays_o
     ends_cleanly(plugin).await;
 }
 
+/// grpc-go closes a connection that has had no open call for 30 minutes, and logs a stream's end.
+#[test]
+fn the_clients_stdio_stream_stays_open_while_the_provider_is_in_use() {
+    for client in Client::BOTH {
+        let tf = client.test(example("load")).env("TF_LOG", "trace");
+        let log = tf.config(ONE).run(&["plan"]).succeeds().output();
+        let mut endings = log
+            .lines()
+            .filter(|line| line.contains("stopping recv loop"));
+        assert!(endings.clone().count() > 0, "{log}");
+        assert_eq!(endings.find(|line| line.contains("Unimplemented")), None);
+    }
+}
+
 #[tokio::test]
-async fn the_streams_that_a_client_opens_first_are_declined() {
+async fn an_unknown_method_is_declined() {
     let plugin = with_tls();
     let channel = plugin.connect().await;
-    for method in [
-        "plugin.GRPCStdio/StreamStdio",
-        "plugin.GRPCBroker/StartStream",
-        "tfplugin6.Provider/Other",
-    ] {
-        assert_eq!(
-            channel
-                .raw(method, frame(&[]))
-                .await
-                .unwrap_err()
-                .to_string(),
-            r#"gRPC status Some("12")"#
-        );
-    }
+    let declined = channel.raw("tfplugin6.Provider/Other", frame(&[])).await;
+    assert_eq!(
+        declined.unwrap_err().to_string(),
+        r#"gRPC status Some("12")"#
+    );
     assert!(is_served(&channel).await);
 }
 

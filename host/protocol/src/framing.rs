@@ -1,10 +1,10 @@
 //! Messages in and out of HTTP bodies.
 //!
-//! tonic frames them as plain bytes, and they are decoded afterwards, so that a bad one can be answered with a
-//! diagnostic. The client shows a gRPC status only as "the plugin failed".
+//! tonic frames them as plain bytes, and they are decoded afterwards, so that a bad one can be
+//! answered with a diagnostic. The client shows a gRPC status only as "the plugin failed".
 
 use bytes::{Buf, BufMut, Bytes};
-use futures_util::{FutureExt, StreamExt, future::BoxFuture, stream};
+use futures_util::{FutureExt, Stream, StreamExt, future::ready, stream};
 use http::{HeaderValue, Response, header::CONTENT_TYPE};
 use hyper::body::Incoming;
 use prost::Message;
@@ -20,43 +20,56 @@ use tonic::{
 pub const MESSAGE_BYTES: usize = 256 << 20;
 
 /// The messages of one request.
-pub struct Inbox(Streaming<Bytes>);
+pub struct Inbox {
+    first: Option<Result<Option<Bytes>, Status>>,
+    rest: Streaming<Bytes>,
+}
 
 impl Inbox {
-    pub fn new(body: Incoming) -> Self {
-        Self(Streaming::new_request(
-            Verbatim,
-            body,
-            None,
-            Some(MESSAGE_BYTES),
-        ))
+    /// Waits for the first message.
+    pub(crate) async fn open(body: Incoming) -> Self {
+        let mut rest = Streaming::new_request(Verbatim, body, None, Some(MESSAGE_BYTES));
+        let first = Some(rest.message().await);
+        Self { first, rest }
     }
 
-    pub async fn next<M: Message + Default>(&mut self) -> Result<Option<M>, Diagnostic> {
-        self.bytes()
-            .await?
-            .map(M::decode)
-            .transpose()
-            .map_err(malformed)
-    }
-
-    /// The message of a call that has just one.
-    pub async fn only<M: Message + Default>(mut self, call: &str) -> Result<M, Diagnostic> {
-        match (self.bytes().await?, self.bytes().await?) {
-            (Some(message), None) => crate::repeats::check(call, &message)
-                .and_then(|()| M::decode(message).map_err(malformed)),
-            _ => Err(malformed("The call must have exactly one message.")),
+    pub(crate) fn first_message_size(&self) -> usize {
+        match &self.first {
+            Some(Ok(Some(message))) => message.len(),
+            _ => 0,
         }
     }
 
-    async fn bytes(&mut self) -> Result<Option<Bytes>, Diagnostic> {
-        self.0
-            .message()
-            .await
-            .map_err(|status| match status.code() {
-                Code::OutOfRange => too_large("request"),
-                _ => malformed(status.message()),
-            })
+    /// The next message, as the client encoded it.
+    pub async fn next_bytes(&mut self) -> Result<Option<Bytes>, Status> {
+        match self.first.take() {
+            Some(first) => first,
+            None => self.rest.message().await,
+        }
+    }
+
+    pub async fn next<M: Message + Default>(&mut self) -> Result<Option<M>, Diagnostic> {
+        match self.next_bytes().await.map_err(unreadable)? {
+            Some(message) => M::decode(message).map(Some).map_err(malformed),
+            None => Ok(None),
+        }
+    }
+
+    /// The message of a call that has just one.
+    pub async fn only<M: Message + Default>(mut self) -> Result<M, Diagnostic> {
+        let first = self.next_bytes().await.map_err(unreadable)?;
+        let second = self.next_bytes().await.map_err(unreadable)?;
+        match (first, second) {
+            (Some(message), None) => M::decode(message).map_err(malformed),
+            _ => Err(malformed("The call must have exactly one message.")),
+        }
+    }
+}
+
+fn unreadable(status: Status) -> Diagnostic {
+    match status.code() {
+        Code::OutOfRange => too_large("request"),
+        _ => malformed(status.message()),
     }
 }
 
@@ -71,36 +84,50 @@ pub fn too_large(what: &str) -> Diagnostic {
     )
 }
 
-/// Where a streaming call puts the messages before its last. It waits while the client is behind.
-pub struct Outbox(mpsc::Sender<Vec<u8>>);
+/// Where a call puts the messages of its response. Sending waits while the client is behind.
+#[derive(Clone)]
+pub struct Outbox(mpsc::Sender<Result<Bytes, Status>>);
 
 impl Outbox {
     /// False if the client has stopped listening.
     pub async fn send(&self, message: impl Message) -> bool {
-        self.0.send(message.encode_to_vec()).await.is_ok()
+        self.send_bytes(message.encode_to_vec().into()).await
+    }
+
+    /// Sends a message that is already encoded.
+    pub async fn send_bytes(&self, message: Bytes) -> bool {
+        self.0.send(Ok(message)).await.is_ok()
     }
 }
 
-pub fn single(message: Vec<u8>) -> Response<Body> {
-    respond(stream::iter([message]).boxed())
-}
-
-/// Sends what `work` puts in its outbox, then what it returns unless that is empty. The response drives the work, so
-/// it ends if the client leaves.
-pub fn streamed(work: impl FnOnce(Outbox) -> BoxFuture<'static, Vec<u8>>) -> Response<Body> {
+/// The response that holds what `call` puts in its outbox, and ends with its status.
+///
+/// The response drives the call, so the call ends if the client leaves.
+pub async fn respond<Call>(call: impl FnOnce(Outbox) -> Call) -> Response<Body>
+where
+    Call: Future<Output = Result<(), Status>> + Send + 'static,
+{
     let (sender, mut receiver) = mpsc::channel(1);
-    let work = work(Outbox(sender.clone())).then(|last| async move {
-        if !last.is_empty() {
-            _ = sender.send(last).await;
+    let call = call(Outbox(sender.clone()));
+    let driver = async move {
+        if let Err(status) = call.await {
+            _ = sender.send(Err(status)).await;
         }
-        None
-    });
-    let messages = stream::poll_fn(move |context| receiver.poll_recv(context));
-    respond(stream::select(messages, work.into_stream().filter_map(std::future::ready)).boxed())
+    };
+    // Running the call adds no item of its own to the stream.
+    let driver = driver.into_stream().filter_map(|()| ready(None));
+    let sent = stream::poll_fn(move |context| receiver.poll_recv(context));
+    let mut messages = stream::select(sent, driver).boxed();
+
+    // The headers wait for the first message, so that a small response takes one write.
+    let first = messages.next().await;
+    grpc_response(stream::iter(first).chain(messages))
 }
 
-fn respond(messages: stream::BoxStream<'static, Vec<u8>>) -> Response<Body> {
-    let body = EncodeBody::new_server(Verbatim, messages.map(Ok), None, Default::default(), None);
+fn grpc_response(
+    messages: impl Stream<Item = Result<Bytes, Status>> + Send + 'static,
+) -> Response<Body> {
+    let body = EncodeBody::new_server(Verbatim, messages, None, Default::default(), None);
     let mut response = Response::new(Body::new(body));
     response
         .headers_mut()
@@ -108,6 +135,7 @@ fn respond(messages: stream::BoxStream<'static, Vec<u8>>) -> Response<Body> {
     response
 }
 
+/// The codec that leaves messages as bytes.
 struct Verbatim;
 
 impl Verbatim {
@@ -131,10 +159,10 @@ impl Decoder for Verbatim {
 }
 
 impl Encoder for Verbatim {
-    type Item = Vec<u8>;
+    type Item = Bytes;
     type Error = Status;
 
-    fn encode(&mut self, message: Vec<u8>, buffer: &mut EncodeBuf) -> Result<(), Status> {
+    fn encode(&mut self, message: Bytes, buffer: &mut EncodeBuf) -> Result<(), Status> {
         buffer.put_slice(&message);
         Ok(())
     }

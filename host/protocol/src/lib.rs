@@ -1,22 +1,25 @@
-//! Terraform plugin protocol 6: how a client reaches a provider, and what each of its calls asks of the engine.
+//! Terraform plugin protocol 6: how a client reaches a provider, and what its calls ask of the engine.
 //!
-//! A provider is served either as a [`plugin`], which the client starts and ends, or by [`Reattach`], from a process
-//! that outlives its clients. Both hand each connection to `server`, which takes gRPC calls to the adapters in `rpc`.
+//! A provider is served either as a [`plugin`], which the client starts and ends, or by
+//! [`Reattach`], from a process that outlives its clients. Both make a [`Responder`] for each
+//! connection, and know nothing else of the provider. [`Session`] is the engine's responder.
 
-mod executor;
 mod framing;
 pub mod logging;
 pub mod plugin;
 mod reattach;
-mod repeats;
+mod responder;
 mod rpc;
 pub mod schema;
 mod server;
 mod socket;
+mod threads;
 
-pub use framing::MESSAGE_BYTES;
+pub use framing::{Inbox, MESSAGE_BYTES, Outbox};
 pub use reattach::Reattach;
-pub use repeats::REPEATS;
+pub use responder::Responder;
+pub use rpc::Session;
+pub use threads::{LARGE_REQUEST_BYTES, runtime};
 
 /// The protocol's messages, and a client for tests.
 #[allow(clippy::large_enum_variant)]

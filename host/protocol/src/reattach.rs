@@ -1,13 +1,11 @@
 //! Providers in a process of our own, which clients find through `TF_REATTACH_PROVIDERS`.
 
 use crate::{
-    rpc::Session,
-    server,
+    Responder, server,
     socket::{Listener, Socket},
 };
 use anyhow::{Result, ensure};
 use serde_json::{Map, Value as Json, json};
-use tfwasm_engine::Provider;
 use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
 
@@ -25,12 +23,12 @@ impl Reattach {
 
     /// Starts to serve the provider at `address`, such as `example.com/demo/load`.
     ///
-    /// A client opens a connection where it would have started a process, for each phase and each alias. Each gets
-    /// a configuration of its own, of whichever provider `current` gives at that moment.
-    pub fn add(
+    /// A client opens a connection where it would have started a process, for each phase and each alias.
+    /// `new_responder` is called for each.
+    pub fn add<R: Responder>(
         &mut self,
         address: &str,
-        current: impl Fn() -> Provider + Send + 'static,
+        new_responder: impl Fn() -> R + Send + 'static,
     ) -> Result<()> {
         ensure!(
             !self.addresses.contains_key(address),
@@ -48,7 +46,7 @@ impl Reattach {
         self.addresses.insert(address.into(), entry);
         self.sockets.push(socket);
         self.listeners
-            .spawn(listen(listener, current, self.stop.clone()));
+            .spawn(listen(listener, new_responder, self.stop.clone()));
         Ok(())
     }
 
@@ -64,13 +62,18 @@ impl Reattach {
     }
 }
 
-async fn listen(listener: Listener, current: impl Fn() -> Provider, stop: CancellationToken) {
+async fn listen<R: Responder>(
+    listener: Listener,
+    new_responder: impl Fn() -> R,
+    stop: CancellationToken,
+) {
     let mut connections = JoinSet::new();
     loop {
         tokio::select! {
             stream = listener.accept() => {
-                let (session, stop) = (Session::new(Ok(&current())), stop.clone());
-                connections.spawn(async move { server::serve(stream, session, &stop).await });
+                let responder = new_responder();
+                let stop = stop.clone();
+                connections.spawn(async move { server::serve(stream, responder, &stop).await });
             }
             Some(_) = connections.join_next() => {}
             () = stop.cancelled() => break,

@@ -2,7 +2,7 @@
 
 use prost::Message;
 use rustix::process::{Resource, Rlimit, prlimit};
-use tfwasm_protocol::{MESSAGE_BYTES, REPEATS};
+use tfwasm_protocol::MESSAGE_BYTES;
 use tfwasm_tests::grpc::{Channel, Plugin, encode, errors, frame, wire::*};
 use tfwasm_tests::{json, root, tfwasm};
 use tfwasm_wit::limits;
@@ -216,89 +216,6 @@ async fn the_size_of_private_data() {
             None => assert_eq!(response.diagnostics, []),
         }
     }
-}
-
-#[tokio::test]
-async fn the_arguments_of_a_function() {
-    let (_plugin, channel) = capped(1024).await;
-    let call = async |arguments: Vec<u8>| {
-        let name = FunctionRequest {
-            name: "join".into(),
-            arguments: Vec::new(),
-        }
-        .encode_to_vec();
-        calls::named("CallFunction")
-            .send(&channel, frame(&[name, arguments].concat()))
-            .await
-    };
-    let argument = |msgpack: Vec<u8>| {
-        let arguments = vec![DynamicValue {
-            msgpack: msgpack.into(),
-            ..Default::default()
-        }];
-        FunctionRequest {
-            name: String::new(),
-            arguments,
-        }
-        .encode_to_vec()
-    };
-    states_limit(
-        call(argument(Vec::new()).repeat(20 * REPEATS)).await,
-        REPEATS,
-    );
-    states_limit(call(argument(text("a")).repeat(REPEATS + 1)).await, REPEATS);
-    assert_eq!(call(argument(text("a")).repeat(REPEATS)).await, "");
-}
-
-#[tokio::test]
-async fn the_entries_of_a_flatmap_state() {
-    let (_plugin, channel) = capped(512).await;
-    let raw = |entries: usize| {
-        let flatmap = (1..entries)
-            .map(|key| (key.to_string(), String::new()))
-            .chain([("name".into(), "a".into())]);
-        Some(RawState {
-            flatmap: flatmap.collect(),
-            ..Default::default()
-        })
-    };
-    let send =
-        async |call, request: Vec<u8>| calls::named(call).send(&channel, frame(&request)).await;
-    let upgrade = |raw| {
-        UpgradeRequest {
-            type_name: ITEM.into(),
-            version: 1,
-            raw,
-        }
-        .encode_to_vec()
-    };
-    let too_many = raw(REPEATS + 1);
-    for (call, request) in [
-        ("UpgradeResourceState", upgrade(too_many.clone())),
-        ("UpgradeResourceIdentity", upgrade(too_many.clone())),
-        (
-            "MoveResourceState",
-            MoveRequest {
-                source_state: too_many.clone(),
-                ..Default::default()
-            }
-            .encode_to_vec(),
-        ),
-        (
-            "MoveResourceState",
-            MoveRequest {
-                source_identity: too_many,
-                ..Default::default()
-            }
-            .encode_to_vec(),
-        ),
-    ] {
-        states_limit(send(call, request).await, REPEATS);
-    }
-    assert_eq!(
-        send("UpgradeResourceState", upgrade(raw(REPEATS))).await,
-        ""
-    );
 }
 
 #[test]

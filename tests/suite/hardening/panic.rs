@@ -6,7 +6,7 @@ use async_trait::async_trait;
 use tfwasm_engine::{
     Access, Binding, Call, Entry, Failure, Guest, Instance, Member, Provider, Reply, Request,
 };
-use tfwasm_protocol::Reattach;
+use tfwasm_protocol::{Reattach, Session};
 use tfwasm_tests::grpc::{Channel, Rpc, decode, encode, errors, wire};
 use tfwasm_tests::json;
 use tfwasm_wit::schema::{Definition, Kind, Node, Operation};
@@ -93,7 +93,9 @@ fn provider() -> Provider {
 
 async fn serve() -> (Reattach, Rpc) {
     let mut server = Reattach::default();
-    server.add("faulty", provider).unwrap();
+    server
+        .add("faulty", || Session::new(Ok(&provider())))
+        .unwrap();
     let variable: tfwasm_tests::Value = serde_json::from_str(&server.variable()).unwrap();
     let channel = Channel::open(variable["faulty"]["Addr"]["String"].as_str().unwrap())
         .await

@@ -4,7 +4,7 @@
 use anyhow::Result;
 use std::process::ExitCode;
 use tfwasm::{console, package::Package};
-use tfwasm_protocol::plugin;
+use tfwasm_protocol::{Session, plugin};
 
 /// `tfwasm package` knows a host, and its version, by these words.
 static MARK: &str = concat!("run by tfwasm-host ", env!("CARGO_PKG_VERSION"), ".");
@@ -15,7 +15,11 @@ fn main() -> ExitCode {
 
 fn provide() -> Result<ExitCode> {
     if plugin::launched_by_client() {
-        match plugin::serve(|| Package::own()?.provider())? {}
+        match plugin::serve(|| {
+            let provider = Package::own().and_then(|package| package.provider());
+            let provider = provider.map_err(|error| format!("{error:#}"));
+            move || Session::new(provider.as_ref())
+        })? {}
     }
     let subject = match std::env::current_exe()?.ends_with(env!("CARGO_BIN_NAME")) {
         true => "Each provider that `tfwasm install` or `tfwasm package` makes is".into(),

@@ -61,11 +61,11 @@ fn start(folders: &[PathBuf], cache: &Cache) -> Result<(Runtime, Reattach, Vec<W
         .map(|folder| Watched::build(folder, cache))
         .collect::<Result<Vec<_>>>()?;
     tfwasm_protocol::logging::init();
-    let runtime = Runtime::new()?;
+    let runtime = tfwasm_protocol::runtime()?;
     let _inside = runtime.enter();
     let mut reattach = Reattach::default();
     for provider in &providers {
-        reattach.add(&provider.address().to_string(), provider.current())?;
+        reattach.add(&provider.address().to_string(), provider.sessions())?;
     }
     Ok((runtime, reattach, providers))
 }

@@ -13,6 +13,7 @@ use std::{
     time::SystemTime,
 };
 use tfwasm_engine::Provider;
+use tfwasm_protocol::Session;
 use tokio::sync::watch::Sender;
 
 type Stamps = BTreeMap<PathBuf, (SystemTime, u64)>;
@@ -48,9 +49,9 @@ impl Watched {
     }
 
     /// Gives each new connection the latest good build. Open ones keep the build that they began with.
-    pub fn current(&self) -> impl Fn() -> Provider + use<> {
+    pub fn sessions(&self) -> impl Fn() -> Session + use<> {
         let latest = self.provider.subscribe();
-        move || latest.borrow().clone()
+        move || Session::new(Ok(&latest.borrow()))
     }
 
     pub fn refresh(&mut self, cache: &Cache) {

@@ -3,16 +3,14 @@
 mod tls;
 
 use crate::{
-    logging,
-    rpc::Session,
-    server::{self, End},
+    Responder, logging,
+    server::{self, Ending},
     socket::{Listener, Socket},
 };
 use anyhow::{Context, Result, ensure};
 use base64::{Engine, engine::general_purpose::STANDARD_NO_PAD};
 use rustix::process::getppid;
 use std::{convert::Infallible, env, io::Write, time::Duration};
-use tfwasm_engine::Provider;
 use tokio::{
     net::UnixStream,
     signal::unix::{SignalKind, signal},
@@ -28,7 +26,7 @@ pub const COOKIE: (&str, &str) = (
 );
 
 /// How often to look whether the client is still there. One that is killed says nothing.
-const WATCH: Duration = Duration::from_secs(1);
+const BETWEEN_CHECKS: Duration = Duration::from_secs(1);
 
 pub fn launched_by_client() -> bool {
     env::var_os(COOKIE.0).is_some_and(|cookie| cookie == COOKIE.1)
@@ -36,12 +34,13 @@ pub fn launched_by_client() -> bool {
 
 /// Serves the client that started this process, then exits.
 ///
-/// `load` runs inside the runtime while the client connects. If it fails, every call is answered with its error.
-pub fn serve(load: impl FnOnce() -> Result<Provider>) -> Result<Infallible> {
+/// `load` runs after the handshake, while the client connects. It gives the function that makes a
+/// responder for each connection.
+pub fn serve<R: Responder, NewResponder: Fn() -> R>(
+    load: impl FnOnce() -> NewResponder,
+) -> Result<Infallible> {
     logging::init();
-    let runtime = tokio::runtime::Builder::new_current_thread()
-        .enable_all()
-        .build()?;
+    let runtime = crate::runtime()?;
     if let Err(error) = runtime.block_on(listen(load)) {
         // The client shows what it reads in place of a handshake, and hides stderr.
         _ = writeln!(std::io::stdout(), "{error:#}");
@@ -51,35 +50,39 @@ pub fn serve(load: impl FnOnce() -> Result<Provider>) -> Result<Infallible> {
     std::process::exit(0)
 }
 
-async fn listen(load: impl FnOnce() -> Result<Provider>) -> Result<()> {
+async fn listen<R: Responder, NewResponder: Fn() -> R>(
+    load: impl FnOnce() -> NewResponder,
+) -> Result<()> {
     let client = getppid();
     // Ctrl-C reaches the whole process group. The client answers it by calling StopProvider.
     let _ignored = signal(SignalKind::interrupt())?;
-    let (mut terminate, mut hangup) = (
-        signal(SignalKind::terminate())?,
-        signal(SignalKind::hangup())?,
-    );
+    let mut terminations = signal(SignalKind::terminate())?;
+    let mut hangups = signal(SignalKind::hangup())?;
     let (_socket, listener, tls) = handshake()?;
-    let provider = load().map_err(|error| format!("{error:#}"));
+    let new_responder = load();
 
     let stop = CancellationToken::new();
     let mut connections = JoinSet::new();
-    let mut served = false;
+    let mut has_served_client = false;
     while !(stop.is_cancelled() && connections.is_empty()) {
         tokio::select! {
             stream = listener.accept() => {
-                connections.spawn(admit(stream, tls.clone(), Session::new(provider.as_ref()), stop.clone()));
+                connections.spawn(admit(stream, tls.clone(), new_responder(), stop.clone()));
             }
-            Some(end) = connections.join_next() => match end {
-                Ok(Some(End::Shutdown)) => break,
+            Some(ending) = connections.join_next() => match ending {
+                Ok(Some(Ending::Shutdown)) => break,
+                Ok(Some(Ending::Closed)) | Err(_) => has_served_client = true,
                 Ok(None) => {}
-                _ => served = true,
             },
-            _ = terminate.recv() => stop.cancel(),
-            _ = hangup.recv() => stop.cancel(),
-            () = tokio::time::sleep(WATCH) => if getppid() != client || (served && connections.is_empty()) {
-                break;
-            },
+            _ = terminations.recv() => stop.cancel(),
+            _ = hangups.recv() => stop.cancel(),
+            () = tokio::time::sleep(BETWEEN_CHECKS) => {
+                let client_died = getppid() != client;
+                let client_hung_up = has_served_client && connections.is_empty();
+                if client_died || client_hung_up {
+                    break;
+                }
+            }
         }
     }
     connections.detach_all();
@@ -114,11 +117,11 @@ fn handshake() -> Result<(Socket, Listener, Option<TlsAcceptor>)> {
 async fn admit(
     stream: UnixStream,
     tls: Option<TlsAcceptor>,
-    session: Session,
+    responder: impl Responder,
     stop: CancellationToken,
-) -> Option<End> {
+) -> Option<Ending> {
     let Some(tls) = tls else {
-        return Some(server::serve(stream, session, &stop).await);
+        return Some(server::serve(stream, responder, &stop).await);
     };
     let accepted = stop.run_until_cancelled(tls.accept(stream)).await?;
     let mut stream = accepted
@@ -126,5 +129,5 @@ async fn admit(
         .ok()?;
     // HTTP/2 already bounds what waits to be sent; a second, smaller bound would only split the writes.
     stream.get_mut().1.set_buffer_limit(Some(1 << 20));
-    Some(server::serve(stream, session, &stop).await)
+    Some(server::serve(stream, responder, &stop).await)
 }

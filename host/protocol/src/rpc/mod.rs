@@ -13,52 +13,58 @@ mod stores;
 
 pub use session::Session;
 
-use crate::{
-    framing::{self, Inbox},
-    schema, wire,
-};
+use crate::{Inbox, Outbox, Responder, schema, wire};
+use async_trait::async_trait;
 use futures_util::FutureExt;
-use http::{Request, Response};
-use hyper::body::Incoming;
 use report::Report;
-use std::sync::Arc;
 use tfwasm_wit::{Diagnostic, schema::Kind};
-use tonic::{Status, body::Body};
+use tonic::Status;
 
 /// The diagnostics of a call that reached the engine, or the reason why it did not.
 type Handled = Result<Vec<Diagnostic>, Diagnostic>;
 
-pub async fn route(session: Arc<Session>, request: Request<Incoming>) -> Response<Body> {
-    let (head, body) = request.into_parts();
-    let (path, inbox) = (head.uri.path(), Inbox::new(body));
-    let call = path.strip_prefix("/tfplugin6.Provider/").unwrap_or(path);
-    log::trace!("serving {path}");
+#[async_trait]
+impl Responder for Session {
+    async fn call(&self, method: &str, inbox: Inbox, outbox: Outbox) -> Result<(), Status> {
+        route(self, method, inbox, outbox).await
+    }
+
+    fn stop(&self) {
+        (**self).stop();
+    }
+}
+
+async fn route(
+    session: &Session,
+    method: &str,
+    inbox: Inbox,
+    outbox: Outbox,
+) -> Result<(), Status> {
+    let call = method
+        .strip_prefix("/tfplugin6.Provider/")
+        .unwrap_or(method);
 
     macro_rules! answer {
         (|$response:ident| $work:expr) => {{
             let mut $response = Default::default();
             let diagnostics = session.guard(async { $work }.boxed()).await;
-            framing::single(Report::encode_with($response, diagnostics))
+            Some(Report::encode_with($response, diagnostics))
         }};
     }
     macro_rules! unary {
         ($adapter:path $(, $argument:expr)?) => {
-            answer!(|response| $adapter(&session, $($argument,)? inbox.only(call).await?, &mut response).await)
+            answer!(|response| $adapter(session, $($argument,)? inbox.only().await?, &mut response).await)
         };
     }
     macro_rules! streamed {
         ($adapter:path, $event:ty) => {{
-            let call = call.to_owned();
-            framing::streamed(|outbox| {
-                Box::pin(async move {
-                    let work = async { $adapter(&session, inbox.only(&call).await?, outbox).await };
-                    <$event>::default().encode_with(session.guard(work.boxed()).await)
-                })
-            })
+            let work = async { $adapter(session, inbox.only().await?, outbox.clone()).await };
+            let last = <$event>::default().encode_with(session.guard(work.boxed()).await);
+            (!last.is_empty()).then_some(last)
         }};
     }
 
-    match call {
+    let last_message = match call {
         "GetMetadata" => unary!(provider::describe, schema::metadata),
         "GetProviderSchema" => unary!(provider::describe, schema::provider),
         "GetResourceIdentitySchemas" => unary!(provider::describe, schema::identities),
@@ -96,18 +102,16 @@ pub async fn route(session: Arc<Session>, request: Request<Incoming>) -> Respons
         "GetStates" => unary!(stores::states),
         "ReadStateBytes" => streamed!(stores::read, wire::ReadChunk),
         "WriteStateBytes" => {
-            answer!(|response| stores::write(&session, inbox, &mut response).await)
+            answer!(|response| stores::write(session, inbox, &mut response).await)
         }
         "DeleteState" => unary!(stores::delete),
         "LockState" => unary!(stores::lock),
         "UnlockState" => unary!(stores::unlock),
 
-        "/plugin.GRPCController/Shutdown" => {
-            _ = inbox.only::<wire::Empty>(call).await;
-            session.shutdown.notify_one();
-            framing::single(Vec::new())
-        }
-        // Among these are the plugin library's broker and stdio streams, which a client does without.
-        _ => Status::unimplemented("").into_http(),
+        _ => return Err(Status::unimplemented(method)),
+    };
+    if let Some(message) = last_message {
+        outbox.send_bytes(message.into()).await;
     }
+    Ok(())
 }

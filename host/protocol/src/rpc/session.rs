@@ -4,7 +4,7 @@ use futures_util::future::BoxFuture;
 use std::{collections::HashMap, ops::Deref, sync::Arc};
 use tfwasm_engine::{Caller, Connection, Entity, Provider, contained};
 use tfwasm_wit::{Diagnostic, Value, schema::Kind};
-use tokio::sync::{Mutex, Notify};
+use tokio::sync::Mutex;
 
 /// The engine's connection, and what else lasts as long as the client's does.
 pub struct Session {
@@ -13,7 +13,6 @@ pub struct Session {
     failure: Option<Diagnostic>,
     /// What was agreed for each state store.
     pub(super) chunk_sizes: Mutex<HashMap<String, usize>>,
-    pub shutdown: Notify,
 }
 
 impl Session {
@@ -27,7 +26,6 @@ impl Session {
                 .err()
                 .map(|why| Diagnostic::error("Cannot start the provider", why)),
             chunk_sizes: Mutex::default(),
-            shutdown: Notify::new(),
         }
     }
 
