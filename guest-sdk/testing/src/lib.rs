@@ -18,16 +18,25 @@
 //! | `TFWASM` | the `tfwasm` executable | `tfwasm` on `PATH` |
 //! | `TFWASM_CLIENT` | the client | `terraform`, then `tofu`, on `PATH` |
 
+mod diagnostic;
+mod events;
 mod expect;
+mod invocation;
+mod losses;
 mod outcome;
 mod programs;
 mod provider;
 mod running;
+mod screens;
 mod steps;
 mod test;
+mod text;
 mod values;
+mod workdir;
 
-pub use outcome::{Action, Diagnostic, Outcome};
+pub use diagnostic::Diagnostic;
+pub use events::Action;
+pub use outcome::Outcome;
 pub use provider::Provider;
 pub use running::Running;
 pub use serde_json::{Value, json};

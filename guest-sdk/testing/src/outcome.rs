@@ -1,42 +1,19 @@
 //! What one client command did and said.
 
-use std::cell::LazyCell;
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::fmt;
-use std::process::{Command, ExitStatus};
+use std::process::ExitStatus;
 
 use serde_json::Value;
 
-use crate::values;
+use crate::events::Events;
+use crate::invocation::Invocation;
+use crate::workdir::CONFIG;
+use crate::{Action, Diagnostic, values};
 
-/// What a plan does to one resource.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Action {
-    Create,
-    Update,
-    Replace,
-    Delete,
-    /// A data source that can only be read during the apply.
-    Read,
-    /// An import that changes nothing else.
-    Import,
-    /// A move that changes nothing else.
-    Move,
-    /// Removal from the state alone.
-    Forget,
-}
-
-/// An error or a warning.
-#[derive(Clone, Debug)]
-pub struct Diagnostic {
-    pub is_error: bool,
-    pub summary: String,
-    pub detail: String,
-    /// The resource that it is about, or nothing.
-    pub address: String,
-    /// The line of configuration that it points at, or nothing.
-    pub code: String,
-}
+/// How much of the configuration a failed check shows.
+const CONFIG_LINES: usize = 60;
 
 /// The end of one command. Its checks panic, and return it so that they chain.
 pub struct Outcome {
@@ -49,83 +26,60 @@ pub struct Outcome {
     pub actions: BTreeMap<String, Action>,
     /// The resources that changed outside the client.
     pub drifted: Vec<String>,
-    command: String,
-    config: String,
-    document: LazyCell<Value, Box<dyn FnOnce() -> Value>>,
+    pub(crate) invocation: Invocation,
+    pub(crate) events: Events,
+    /// The text of the state when the command ended.
+    pub(crate) state: String,
+    /// Whether values come from the saved plan instead of the state.
+    pub(crate) is_plan_step: bool,
+    /// What the plan that checks an apply printed.
+    pub(crate) second_plan_output: Option<String>,
+    document: OnceCell<Value>,
 }
 
 impl Outcome {
     pub(crate) fn new(
-        command: &Command,
-        config: String,
+        invocation: Invocation,
         status: ExitStatus,
         stdout: String,
         stderr: String,
-        state: Value,
     ) -> Self {
-        let events = events(&stdout);
-        let changes = |kind: &'static str| {
-            let events = events.iter().filter(move |event| event["type"] == kind);
-            events.map(|event| {
-                (
-                    text(&event["change"]["resource"]["addr"]),
-                    &event["change"]["action"],
-                )
-            })
-        };
-        // `validate` prints one document with all its diagnostics; other commands print an event for each.
-        let diagnostics = events.iter().flat_map(|event| {
-            event["diagnostics"]
-                .as_array()
-                .into_iter()
-                .flatten()
-                .chain(event.get("diagnostic"))
-        });
-        let (errors, warnings) = diagnostics
-            .map(Diagnostic::parse)
-            .partition(|diagnostic| diagnostic.is_error);
-        let words = std::iter::once(command.get_program()).chain(command.get_args());
+        let events = Events::parse(&stdout);
+        let mut diagnostics = events.diagnostics();
+        if events.is_empty() {
+            diagnostics.extend(Diagnostic::all_in_text(&stdout));
+            diagnostics.extend(Diagnostic::all_in_text(&stderr));
+        }
+        let (errors, warnings) = diagnostics.into_iter().partition(|it| it.is_error);
         Self {
-            actions: changes("planned_change")
-                .filter_map(|(at, action)| Some((at, Action::parse(action)?)))
-                .collect(),
-            drifted: changes("resource_drift")
-                .map(|(address, _)| address)
-                .collect(),
-            command: words
-                .map(|word| word.to_string_lossy())
-                .collect::<Vec<_>>()
-                .join(" "),
-            document: LazyCell::new(Box::new(|| state)),
             status,
             stdout,
             stderr,
             errors,
             warnings,
-            config,
-        }
-    }
-
-    /// Takes values from a saved plan. Showing it starts the client again, so that waits until one is wanted.
-    pub(crate) fn with_plan(self, mut show: Command) -> Self {
-        let plan = move || {
-            let output = show.output().expect("showing the plan");
-            serde_json::from_slice(&output.stdout).unwrap_or_else(|_| {
-                panic!(
-                    "there is no plan to show: {}",
-                    String::from_utf8_lossy(&output.stderr)
-                )
-            })
-        };
-        Self {
-            document: LazyCell::new(Box::new(plan)),
-            ..self
+            actions: events.planned_actions(),
+            drifted: events.drifted(),
+            state: invocation.workdir.state(),
+            invocation,
+            events,
+            is_plan_step: false,
+            second_plan_output: None,
+            document: OnceCell::new(),
         }
     }
 
     /// After a plan step, the plan as `show -json` gives it. After any other command, the state file.
     pub fn document(&self) -> &Value {
-        &self.document
+        // Showing a plan starts the client again, so that waits until a value is wanted.
+        self.document.get_or_init(|| {
+            if !self.is_plan_step {
+                return serde_json::from_str(&self.state).unwrap_or_default();
+            }
+            let Some(file) = self.invocation.plan_file() else {
+                panic!("there is no plan to show\n{self}")
+            };
+            serde_json::from_str(&self.show_plan(file, "-json")).expect("a plan in JSON")
+        })
     }
 
     /// The value at a path such as `acme_note.a.tags.env`, `data.acme_note.b[0]` or `output.name`, if there is one.
@@ -165,100 +119,44 @@ impl Outcome {
         format!("{}{}", self.stdout, self.stderr)
     }
 
-    fn values(&self) -> Value {
-        let document = self.document();
-        if document.get("planned_values").is_some() {
-            values::of_plan(document)
+    #[track_caller]
+    pub(crate) fn expect_state_file(&self) {
+        assert!(
+            !self.invocation.workdir.keeps_state_elsewhere(),
+            "this check reads the state file, so it cannot tell with a backend or a workspace\n{self}"
+        );
+    }
+
+    pub(crate) fn values(&self) -> Value {
+        if self.is_plan_step {
+            values::of_plan(self.document())
         } else {
-            values::of_state(document)
+            values::of_state(self.document())
         }
-    }
-}
-
-fn events(stdout: &str) -> Vec<Value> {
-    let parse = |json| serde_json::from_str(json).ok();
-    parse(stdout).map_or_else(
-        || stdout.lines().filter_map(parse).collect(),
-        |document| vec![document],
-    )
-}
-
-fn text(value: &Value) -> String {
-    value.as_str().unwrap_or_default().into()
-}
-
-impl Action {
-    fn parse(action: &Value) -> Option<Self> {
-        Some(match action.as_str()? {
-            "create" => Self::Create,
-            "update" => Self::Update,
-            "replace" => Self::Replace,
-            "delete" => Self::Delete,
-            "read" => Self::Read,
-            "import" => Self::Import,
-            "move" => Self::Move,
-            "remove" | "forget" => Self::Forget,
-            _ => return None,
-        })
-    }
-}
-
-impl Diagnostic {
-    fn parse(json: &Value) -> Self {
-        Self {
-            is_error: json["severity"] == "error",
-            summary: text(&json["summary"]),
-            detail: text(&json["detail"]),
-            address: text(&json["address"]),
-            code: text(&json["snippet"]["code"]),
-        }
-    }
-}
-
-impl fmt::Display for Diagnostic {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(
-            f,
-            "{}: {}",
-            if self.is_error { "Error" } else { "Warning" },
-            self.summary
-        )?;
-        let parts = [
-            ("with ", &self.address),
-            ("at ", &self.code),
-            ("", &self.detail),
-        ];
-        parts
-            .iter()
-            .filter(|(_, part)| !part.is_empty())
-            .try_for_each(|(label, part)| {
-                write!(f, "\n  {label}{}", part.trim().replace('\n', "\n  "))
-            })
     }
 }
 
 impl fmt::Display for Outcome {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        const CONFIG_LINES: usize = 60;
-        writeln!(f, "\n--- {}", crate::test::CONFIG)?;
-        self.config
-            .trim_matches('\n')
-            .lines()
-            .take(CONFIG_LINES)
-            .try_for_each(|line| writeln!(f, "{line}"))?;
-        writeln!(f, "--- {} ({})", self.command, self.status)?;
-        let events = events(&self.stdout);
-        if events.is_empty() {
-            f.write_str(&self.stdout)?;
+        let invocation = &self.invocation;
+        writeln!(f, "\n--- {CONFIG}")?;
+        let config = invocation.config.trim_matches('\n');
+        for line in config.lines().take(CONFIG_LINES) {
+            writeln!(f, "{line}")?;
         }
-        let progress = events.iter().filter(|event| event["type"] != "diagnostic");
-        progress
-            .filter_map(|event| event["@message"].as_str())
-            .try_for_each(|message| writeln!(f, "{message}"))?;
-        self.warnings
-            .iter()
-            .chain(&self.errors)
-            .try_for_each(|diagnostic| writeln!(f, "\n{diagnostic}"))?;
+
+        let client = invocation.workdir.client();
+        let arguments = invocation.arguments.join(" ");
+        writeln!(f, "--- {} {arguments} ({})", client.display(), self.status)?;
+        if self.events.is_empty() {
+            return f.write_str(&self.output());
+        }
+        for message in self.events.progress() {
+            writeln!(f, "{message}")?;
+        }
+        for diagnostic in self.warnings.iter().chain(&self.errors) {
+            writeln!(f, "\n{diagnostic}")?;
+        }
         f.write_str(&self.stderr)
     }
 }

@@ -12,20 +12,19 @@ pub fn client() -> PathBuf {
 }
 
 fn find(variable: &str, names: &[&str]) -> PathBuf {
-    let path = env::var_os("PATH").unwrap_or_default();
-    let on_path = |name: &&str| {
-        let file = format!("{name}{}", env::consts::EXE_SUFFIX);
-        env::split_paths(&path)
-            .map(|folder| folder.join(&file))
-            .find(|program| program.is_file())
+    if let Some(program) = env::var_os(variable) {
+        return program.into();
+    }
+    let Some(program) = names.iter().find_map(|name| on_path(name)) else {
+        let names = names.join(" or ");
+        panic!("put {names} on PATH, or set {variable} to its path")
     };
-    env::var_os(variable)
-        .map(PathBuf::from)
-        .or_else(|| names.iter().find_map(on_path))
-        .unwrap_or_else(|| {
-            panic!(
-                "put {} on PATH, or set {variable} to its path",
-                names.join(" or ")
-            )
-        })
+    program
+}
+
+fn on_path(name: &str) -> Option<PathBuf> {
+    let file = format!("{name}{}", env::consts::EXE_SUFFIX);
+    env::split_paths(&env::var_os("PATH")?)
+        .map(|folder| folder.join(&file))
+        .find(|program| program.is_file())
 }

@@ -2,34 +2,37 @@
 
 use std::fs::File;
 use std::io::{Read, Seek};
+use std::marker::PhantomData;
 use std::process::{Child, Command};
 
-use crate::test::CONFIG;
+use crate::invocation::Invocation;
 use crate::{Outcome, Test};
 
 /// A running client. It is killed if dropped.
 pub struct Running<'a> {
-    test: &'a Test,
+    invocation: Invocation,
     child: Child,
-    command: Command,
     // Files never fill up as pipes do, so the client goes on while the test is busy.
-    output: [File; 2],
+    stdout: File,
+    stderr: File,
+    // The test's final destroy must wait for this command.
+    test: PhantomData<&'a Test>,
 }
 
-impl<'a> Running<'a> {
+impl Running<'_> {
     #[track_caller]
-    pub(crate) fn start(test: &'a Test, mut command: Command) -> Self {
-        let output =
-            [(); 2].map(|()| tempfile::tempfile().expect("a file for the client's output"));
-        let [stdout, stderr] = output
-            .each_ref()
-            .map(|file| file.try_clone().expect("a second handle"));
-        match command.stdout(stdout).stderr(stderr).spawn() {
+    pub(crate) fn start(invocation: Invocation, mut command: Command) -> Self {
+        let stdout = tempfile::tempfile().expect("a file for the client's output");
+        let stderr = tempfile::tempfile().expect("a file for the client's errors");
+        command.stdout(stdout.try_clone().expect("a second handle"));
+        command.stderr(stderr.try_clone().expect("a second handle"));
+        match command.spawn() {
             Ok(child) => Self {
-                test,
+                invocation,
                 child,
-                command,
-                output,
+                stdout,
+                stderr,
+                test: PhantomData,
             },
             Err(error) => panic!("cannot run {}: {error}", command.get_program().display()),
         }
@@ -56,23 +59,18 @@ impl<'a> Running<'a> {
     /// Waits for the command to end.
     pub fn wait(mut self) -> Outcome {
         let status = self.child.wait().expect("waiting for the client");
-        let [stdout, stderr] = self.output.each_mut().map(|file| {
-            let mut bytes = Vec::new();
-            file.rewind()
-                .and_then(|()| file.read_to_end(&mut bytes))
-                .expect("reading the client's output");
-            String::from_utf8_lossy(&bytes).into_owned()
-        });
-        let config = self.test.read(CONFIG).unwrap_or_default();
-        Outcome::new(
-            &self.command,
-            config,
-            status,
-            stdout,
-            stderr,
-            self.test.state(),
-        )
+        let stdout = read_from_start(&mut self.stdout);
+        let stderr = read_from_start(&mut self.stderr);
+        Outcome::new(self.invocation.clone(), status, stdout, stderr)
     }
+}
+
+fn read_from_start(file: &mut File) -> String {
+    let mut bytes = Vec::new();
+    file.rewind()
+        .and_then(|()| file.read_to_end(&mut bytes))
+        .expect("reading the client's output");
+    String::from_utf8_lossy(&bytes).into_owned()
 }
 
 impl Drop for Running<'_> {

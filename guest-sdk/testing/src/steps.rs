@@ -1,30 +1,28 @@
 //! The steps of a test. Each must succeed, unless its name starts with `try_`.
 
-use crate::test::CONFIG;
-use crate::{Outcome, Test};
+use crate::workdir::CONFIG;
+use crate::{Outcome, Test, losses, values};
 
 pub(crate) const LAST_APPLIED: &str = "last-applied";
 
 impl Test {
-    /// Applies a configuration, and checks that a second plan is empty.
+    /// Applies a configuration, and checks that a second plan is empty and that its refresh loses no value.
     #[track_caller]
     pub fn apply(&self, config: impl AsRef<str>) -> Outcome {
         self.try_apply(config).succeeds()
     }
 
-    /// An apply that may fail. If it does not, a second plan must still be empty.
+    /// An apply that may fail. If it does not, the second plan is checked all the same.
     #[track_caller]
     pub fn try_apply(&self, config: impl AsRef<str>) -> Outcome {
-        let outcome = self
+        let mut outcome = self
             .config(&config)
             .run(&["apply", "-auto-approve", "-json"]);
         if outcome.status.success() {
             self.write(LAST_APPLIED, config.as_ref());
-            let second = self.run(&["plan", "-detailed-exitcode", "-no-color"]);
-            assert!(
-                second.status.success(),
-                "expected an empty plan after the apply\n{second}"
-            );
+            let second = self.save_plan(&["-detailed-exitcode"]);
+            self.check_second_plan(&second);
+            outcome.second_plan_output = Some(second.output());
         }
         outcome
     }
@@ -38,12 +36,7 @@ impl Test {
     /// A plan that may fail.
     #[track_caller]
     pub fn try_plan(&self, config: impl AsRef<str>) -> Outcome {
-        let file = (1..)
-            .map(|number| format!("{number}.tfplan"))
-            .find(|file| !self.path(file).exists())
-            .unwrap();
-        let outcome = self.config(config).run(&["plan", "-json", "-out", &file]);
-        outcome.with_plan(self.command(&["show", "-json", &file]))
+        self.config(config).save_plan(&[])
     }
 
     /// Plans the last configuration again, to see what a change behind the client's back leads to.
@@ -73,7 +66,7 @@ impl Test {
     /// An import that may fail.
     #[track_caller]
     pub fn try_import(&self, address: &str, id: &str) -> Outcome {
-        if crate::values::find(&crate::values::of_state(&self.state()), address).is_some() {
+        if values::find(&values::of_state(&self.state()), address).is_some() {
             self.run(&["state", "rm", address]).succeeds();
         }
         self.run(&["import", "-no-color", address, id])
@@ -89,5 +82,44 @@ impl Test {
     #[track_caller]
     pub fn try_destroy(&self) -> Outcome {
         self.run(&["destroy", "-auto-approve", "-json"])
+    }
+
+    /// Each plan gets a file of its own, since an outcome reads it only when a check needs it.
+    #[track_caller]
+    fn save_plan(&self, flags: &[&str]) -> Outcome {
+        let file = (1..)
+            .map(|number| format!("{number}.tfplan"))
+            .find(|file| !self.path(file).exists())
+            .unwrap();
+        let mut outcome = self.run(&[&["plan", "-json", "-out", &file], flags].concat());
+        outcome.is_plan_step = true;
+        outcome
+    }
+
+    #[track_caller]
+    fn check_second_plan(&self, plan: &Outcome) {
+        if !plan.status.success() {
+            let file = plan.invocation.plan_file();
+            let changes = file.map(|file| plan.show_plan(file, "-no-color"));
+            let changes = changes.unwrap_or_default();
+            panic!("expected an empty plan after the apply\n{plan}{changes}");
+        }
+        if plan.drifted.is_empty() {
+            return;
+        }
+        let mut lost = losses::in_plan(plan.document());
+        lost.retain(|path| !self.may_lose(path));
+        assert!(
+            lost.is_empty(),
+            "expected the refresh after the apply to keep {lost:?}. \
+             If the API itself resets or rotates them, name them with `Test::volatile`.\n{plan}"
+        );
+    }
+
+    fn may_lose(&self, path: &str) -> bool {
+        self.volatile.iter().any(|volatile| {
+            let below = path.strip_prefix(volatile.as_str());
+            below.is_some_and(|below| below.is_empty() || below.starts_with(['.', '[']))
+        })
     }
 }

@@ -1,28 +1,25 @@
-//! A working directory, and the client that runs in it.
+//! One test: its providers, settings and files, and the commands that it runs.
 
 use std::collections::BTreeMap;
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsStr;
 use std::fs;
-use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::path::PathBuf;
+use std::process::Command;
 
 use serde_json::{Value, json};
-use tempfile::TempDir;
 
-use crate::{Outcome, Provider, Running, programs};
-
-pub(crate) const CONFIG: &str = "main.tf";
-pub(crate) const STATE: &str = "terraform.tfstate";
-const CLI_CONFIG: &str = "client.tfrc";
-const LOCK: &str = ".terraform.lock.hcl";
+use crate::invocation::Invocation;
+use crate::provider::DEBUG_VARIABLE;
+use crate::steps::LAST_APPLIED;
+use crate::workdir::{CLI_CONFIG, CONFIG, LOCK, STATE, Workdir};
+use crate::{Outcome, Provider, Running, values};
 
 /// One test's working directory. What is still in its state when it is dropped is destroyed.
 pub struct Test {
-    folder: TempDir,
-    client: Option<PathBuf>,
-    providers: BTreeMap<String, Provider>,
+    workdir: Workdir,
     variables: BTreeMap<String, Value>,
-    environment: BTreeMap<OsString, OsString>,
+    pub(crate) volatile: Vec<String>,
+    is_debugging: bool,
     destroys: bool,
 }
 
@@ -36,11 +33,10 @@ impl Test {
     /// A test whose configurations have their own `required_providers`, as for `TF_REATTACH_PROVIDERS`.
     pub fn without_provider() -> Self {
         let test = Self {
-            folder: TempDir::with_prefix("tfwasm-test-").expect("a working directory"),
-            client: None,
-            providers: BTreeMap::new(),
+            workdir: Workdir::new(),
             variables: BTreeMap::new(),
-            environment: BTreeMap::new(),
+            volatile: Vec::new(),
+            is_debugging: false,
             destroys: true,
         };
         test.write(CLI_CONFIG, "provider_installation {}\n");
@@ -50,50 +46,56 @@ impl Test {
     /// Adds a provider. One with the name of an earlier one takes its place, and takes over its resources.
     #[track_caller]
     pub fn provider(mut self, provider: impl Into<Provider>) -> Self {
-        let provider = provider.into();
-        let previous = self
-            .providers
-            .insert(provider.name().into(), provider.clone());
-        if let (Some(previous), Some(state)) = (previous, self.read(STATE)) {
-            let reference = |provider: &Provider| format!(r#"provider[\"{}\"]"#, provider.address);
-            self.write(
-                STATE,
-                state.replace(&reference(&previous), &reference(&provider)),
-            );
+        let mut provider = provider.into();
+        if self.is_debugging {
+            provider = provider.for_debugging();
         }
-        let (mut required, mut mirrors) = (json!({}), String::new());
-        for (
-            name,
-            Provider {
-                address,
-                version,
-                mirror,
-                ..
-            },
-        ) in &self.providers
-        {
-            required[name] = json!({ "source": address, "version": version });
-            mirrors += &format!(
-                "filesystem_mirror {{\npath = {}\ninclude = [{}]\n}}\n",
-                json!(mirror),
-                json!(address)
-            );
+        if let Some(previous) = self.workdir.providers.get(provider.name()) {
+            self.hand_over_resources(previous, &provider);
         }
-        self.write(
-            "providers.tf.json",
-            json!({ "terraform": { "required_providers": required } }).to_string(),
-        );
-        self.write(
-            CLI_CONFIG,
-            format!("provider_installation {{\n{mirrors}}}\n"),
-        );
-        let _ = fs::remove_file(self.path(LOCK));
+        let name = provider.name().to_owned();
+        self.workdir.providers.insert(name, provider);
+        self.declare_providers();
         self
+    }
+
+    fn hand_over_resources(&self, from: &Provider, to: &Provider) {
+        let reference = |provider: &Provider| format!(r#"provider[\"{}\"]"#, provider.address);
+        if let Some(state) = self.read(STATE) {
+            self.write(STATE, state.replace(&reference(from), &reference(to)));
+        }
+    }
+
+    /// Tells the client what the providers are and where, so that the next command starts with `init`.
+    fn declare_providers(&self) {
+        let mut required = json!({});
+        let mut mirrors = String::new();
+        for (name, provider) in &self.workdir.providers {
+            required[name] = json!({ "source": provider.address, "version": provider.version });
+            let path = json!(provider.mirror);
+            let include = json!([provider.address]);
+            mirrors += &format!("filesystem_mirror {{\npath = {path}\ninclude = {include}\n}}\n");
+        }
+        let settings = json!({ "terraform": { "required_providers": required } });
+        self.write("providers.tf.json", settings.to_string());
+        let installation = format!("provider_installation {{\n{mirrors}}}\n");
+        self.write(CLI_CONFIG, installation);
+        let _ = fs::remove_file(self.path(LOCK));
+    }
+
+    /// Builds and runs the providers with `TFWASM_DEBUG=1`: a panic has a stack trace, and log lines come at once.
+    #[track_caller]
+    pub fn debug(mut self) -> Self {
+        self.is_debugging = true;
+        for provider in self.workdir.providers.clone().into_values() {
+            self = self.provider(provider);
+        }
+        self.env(DEBUG_VARIABLE, "1")
     }
 
     /// Chooses the client: a path, or a name on `PATH` such as `"tofu"`.
     pub fn client(mut self, client: impl Into<PathBuf>) -> Self {
-        self.client = Some(client.into());
+        self.workdir.client = Some(client.into());
         self
     }
 
@@ -106,7 +108,15 @@ impl Test {
 
     /// Sets an environment variable for the client and its providers.
     pub fn env(mut self, name: &str, value: impl AsRef<OsStr>) -> Self {
-        self.environment.insert(name.into(), value.as_ref().into());
+        let value = value.as_ref().into();
+        self.workdir.environment.insert(name.into(), value);
+        self
+    }
+
+    /// Lets the refresh after an apply lose what is at a path such as `acme_vm.a.is_booting`, because the API itself
+    /// resets or rotates it. Inside the resource the path has no indexes.
+    pub fn volatile(mut self, path: &str) -> Self {
+        self.volatile.push(path.into());
         self
     }
 
@@ -123,28 +133,23 @@ impl Test {
 
     /// The path of a file in the working directory.
     pub fn path(&self, file: &str) -> PathBuf {
-        self.folder.path().join(file)
+        self.workdir.path(file)
     }
 
     /// Writes a file in the working directory.
     pub fn write(&self, file: &str, contents: impl AsRef<[u8]>) -> &Self {
-        let path = self.path(file);
-        let written = fs::create_dir_all(path.parent().unwrap_or(Path::new(".")))
-            .and(fs::write(&path, contents));
-        written.unwrap_or_else(|error| panic!("writing {}: {error}", path.display()));
+        self.workdir.write(file, contents.as_ref());
         self
     }
 
     /// Reads a file in the working directory, if it is there.
     pub fn read(&self, file: &str) -> Option<String> {
-        fs::read_to_string(self.path(file)).ok()
+        self.workdir.read(file)
     }
 
     /// The state file, or null when there is none.
     pub fn state(&self) -> Value {
-        self.read(STATE)
-            .and_then(|state| serde_json::from_str(&state).ok())
-            .unwrap_or_default()
+        serde_json::from_str(&self.workdir.state()).unwrap_or_default()
     }
 
     /// Changes the state file, as if another release had written it.
@@ -154,10 +159,11 @@ impl Test {
         self.write(STATE, state.to_string())
     }
 
-    /// Runs any client command and checks nothing. With `-json`, the outcome has its actions and diagnostics.
+    /// Runs any client command and checks nothing. With `-json`, the outcome has its actions.
     #[track_caller]
     pub fn run(&self, arguments: &[&str]) -> Outcome {
-        Running::start(self, self.command(arguments)).wait()
+        let command = self.command(arguments);
+        Running::start(Invocation::new(&self.workdir, arguments), command).wait()
     }
 
     /// Starts any client command in its own process group, to interrupt it or to act while it runs.
@@ -166,64 +172,35 @@ impl Test {
         let mut command = self.command(arguments);
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
-        Running::start(self, command)
+        Running::start(Invocation::new(&self.workdir, arguments), command)
     }
 
     /// A client command with this test's directory and environment, after `init` if that is still due.
     #[track_caller]
     pub fn command(&self, arguments: &[&str]) -> Command {
-        if arguments.first() != Some(&"init")
-            && !self.providers.is_empty()
-            && !self.path(LOCK).exists()
-        {
+        let needs_init = !self.workdir.providers.is_empty() && !self.path(LOCK).exists();
+        if needs_init && arguments.first() != Some(&"init") {
             self.run(&["init", "-no-color"]).succeeds();
         }
-        let mut command = Command::new(self.client.clone().unwrap_or_else(programs::client));
-        command
-            .args(arguments)
-            .current_dir(self.folder.path())
-            .stdin(Stdio::null());
-        // The user's own settings must not send a test to their real data directory, workspace or providers.
-        for (name, _) in std::env::vars_os() {
-            let name = name.to_string_lossy();
-            if name.starts_with("TF_")
-                && !name.starts_with("TF_LOG")
-                && !name.starts_with("TF_VAR_")
-            {
-                command.env_remove(&*name);
-            }
-        }
-        command.envs([
-            ("CHECKPOINT_DISABLE", "1"),
-            ("TF_IN_AUTOMATION", "1"),
-            ("TF_INPUT", "0"),
-        ]);
-        command
-            .env("TF_CLI_CONFIG_FILE", self.path(CLI_CONFIG))
-            .envs(&self.environment);
-        command
+        self.workdir.command(arguments)
     }
 }
 
 impl Drop for Test {
     fn drop(&mut self) {
-        if !self.destroys
-            || self.state()["resources"]
-                .as_array()
-                .is_none_or(Vec::is_empty)
-        {
+        if !self.destroys || values::elements(&self.state()["resources"]).count() == 0 {
             return;
         }
         // The last configuration may be one that was meant to fail.
-        if let Some(applied) = self.read(crate::steps::LAST_APPLIED) {
+        if let Some(applied) = self.read(LAST_APPLIED) {
             self.config(applied);
         }
         let outcome = self.try_destroy();
         if !outcome.status.success() {
-            self.folder.disable_cleanup(true);
+            self.workdir.keep();
             eprintln!(
                 "The final destroy failed. Its state is kept in {}.\n{outcome}",
-                self.folder.path().display()
+                self.workdir.root().display()
             );
             assert!(std::thread::panicking(), "the final destroy failed");
         }
