@@ -5,7 +5,7 @@ use crate::{
     kinds::{Config, Lookup, Meta, Typed},
 };
 use std::marker::PhantomData;
-use tfwasm_wit::schema::{Asks, GuestDescription};
+use tfwasm_wit::schema::{GuestDescription, RequestedGrants};
 
 /// Exports a provider, given a function that lists what it offers:
 /// `provider!(|provider| provider.config::<Config>().resource::<Thing>("demo_thing"));`
@@ -36,7 +36,7 @@ pub struct Provider {
     /// None while everything is described.
     wanted: Option<(Kind, String)>,
     entries: Vec<Entry>,
-    asks: Asks,
+    asks: RequestedGrants,
 }
 
 pub(crate) struct Entry {
@@ -64,7 +64,7 @@ macro_rules! kinds {
 
 macro_rules! asks {
     ($($method:ident: $grant:ident),*) => {$(
-        #[doc = concat!("Asks for an entry in the manifest's `allow.", stringify!($grant), "`. Asking grants nothing.")]
+        #[doc = concat!("RequestedGrants for an entry in the manifest's `allow.", stringify!($grant), "`. Asking grants nothing.")]
         pub fn $method(mut self, entry: &str) -> Self {
             self.asks.$grant.extend(self.wanted.is_none().then(|| entry.into()));
             self
@@ -77,7 +77,7 @@ impl Provider {
         Self {
             wanted,
             entries: Vec::new(),
-            asks: Asks::default(),
+            asks: RequestedGrants::default(),
         }
     }
 
@@ -182,4 +182,18 @@ impl Provider {
     }
 
     asks!(ask_http: http, ask_tcp: tcp, ask_read: read, ask_write: write, ask_env: env);
+    asks!(ask_socket: socket);
+
+    /// Asks for a program and its arguments in the manifest's `allow.run`. Asking grants nothing.
+    pub fn ask_run(mut self, command: &[&str]) -> Self {
+        let words = command.iter().map(|word| word.to_string());
+        self.asks.run.push(words.collect());
+        self
+    }
+
+    /// Asks for the manifest's `allow.insecure`, such as `"${provider.insecure}"`. Asking grants nothing.
+    pub fn ask_insecure(mut self, reference: &str) -> Self {
+        self.asks.insecure = Some(reference.into());
+        self
+    }
 }

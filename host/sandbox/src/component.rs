@@ -1,7 +1,7 @@
 use crate::{
-    Grants, Limits,
+    GuestGrants, Limits,
     bindings::exports::tfwasm::plugin::{hooks, operations, plan_rule, state_stores},
-    instance::State,
+    instance::InstanceData,
     modifier::Modifier,
     provider::ProviderGuest,
     runtime::{self, Allocation, Runtime},
@@ -18,9 +18,10 @@ use wasmtime::component::InstancePre;
 
 /// A provider guest or a modifier. Nothing is read or started until it is first used.
 #[derive(Clone)]
-pub struct Component(Arc<Source>);
+pub struct Component(Arc<ComponentFiles>);
 
-struct Source {
+/// Where a component lies, and what has been loaded from there.
+struct ComponentFiles {
     name: String,
     wasm: PathBuf,
     precompiled: PathBuf,
@@ -45,7 +46,7 @@ pub struct Description {
 
 pub(crate) struct Loaded {
     pub runtime: &'static Runtime,
-    pub linked: InstancePre<State>,
+    pub linked: InstancePre<InstanceData>,
     pub exports: Exports,
 }
 
@@ -61,25 +62,32 @@ pub(crate) struct ProviderExports {
 }
 
 impl Component {
-    /// `precompiled` is run as native code, so it must lie in the host's own package or the user's private cache.
-    /// If it is missing, damaged or not made from `wasm` for this host, every call fails and says so.
-    pub fn new(
+    /// If `precompiled` is missing, damaged or not made from `wasm` for this host, every call fails and says so.
+    ///
+    /// # Safety
+    ///
+    /// `precompiled` is run as native code. It must be tfwasm's own output, in a place that only those whom the user
+    /// trusts can write: the host's own package, or the user's private cache.
+    #[expect(
+        unsafe_code,
+        reason = "only the caller knows where the file comes from"
+    )]
+    pub unsafe fn new(
         name: impl Into<String>,
         wasm: impl Into<PathBuf>,
         precompiled: impl Into<PathBuf>,
         limits: Limits,
     ) -> Self {
-        let (name, wasm, precompiled) = (name.into(), wasm.into(), precompiled.into());
-        Self(Arc::new(Source {
-            name,
-            wasm,
-            precompiled,
+        Self(Arc::new(ComponentFiles {
+            name: name.into(),
+            wasm: wasm.into(),
+            precompiled: precompiled.into(),
             limits,
             loaded: Default::default(),
         }))
     }
 
-    pub fn into_guest(self, grants: Grants) -> Arc<dyn Guest> {
+    pub fn into_guest(self, grants: GuestGrants) -> Arc<dyn Guest> {
         Arc::new(ProviderGuest::new(self, grants))
     }
 
@@ -95,7 +103,7 @@ impl Component {
         let (world, json) = match loaded.exports {
             Exports::Provider(_) => (
                 World::Provider,
-                ProviderGuest::new(self.clone(), Grants::default())
+                ProviderGuest::new(self.clone(), GuestGrants::default())
                     .describe()
                     .await,
             ),
@@ -137,7 +145,7 @@ impl Component {
     }
 }
 
-impl Source {
+impl ComponentFiles {
     fn load(&self, allocation: Allocation) -> Result<Loaded> {
         let runtime = Runtime::get(self.limits.stack_mib.bytes(), allocation)?;
         let component = runtime::load(&runtime.engine, &self.wasm, &self.precompiled)

@@ -18,6 +18,6 @@ mod wasi;
 use tfwasm_engine::lock;
 
 pub use component::{Component, Description, World};
-pub use grants::Grants;
+pub use grants::{Grants, GuestGrants, ProviderReference, UserGrants};
 pub use limits::Limits;
 pub use runtime::{COMPONENT_BYTES, compiler_key, is_precompiled_from, precompile, read_component};

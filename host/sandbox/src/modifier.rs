@@ -4,7 +4,7 @@ use crate::{
     Component,
     bindings::{exports::tfwasm::plugin::plan_rule as wit, path_in, showable},
     component::Exports,
-    instance::{self, Scope, State},
+    instance::{self, InstanceData, Scope},
     runtime::{Allocation, Runtime},
     tenant::Tenant,
 };
@@ -21,7 +21,7 @@ struct Running {
     scope: Arc<Scope>,
     runtime: &'static Runtime,
     allocation: Allocation,
-    store: Store<State>,
+    store: Store<InstanceData>,
     guest: wit::Guest,
 }
 
@@ -68,7 +68,7 @@ impl Running {
         activity: &str,
         export: impl for<'a> Fn(
             &'a wit::Guest,
-            &'a mut Store<State>,
+            &'a mut Store<InstanceData>,
         ) -> BoxFuture<'a, wasmtime::Result<T>>,
     ) -> Result<T, String> {
         loop {
@@ -88,8 +88,10 @@ impl Running {
             )
             .await
             {
-                Ok(returned) => return scope.take_refusals().map_or(Ok(returned), Err),
-                Err(_) if *allocation == Allocation::Pooled && store.data().memory.is_cramped => {
+                Ok(returned) => return scope.refusals.take().map_or(Ok(returned), Err),
+                Err(_)
+                    if *allocation == Allocation::Pooled && store.data().memory.failed_to_grow =>
+                {
                     *self = Self::start(&scope.tenant, Allocation::Fresh).await?;
                 }
                 Err(error) => return Err(error.detail),

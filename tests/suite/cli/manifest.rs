@@ -89,7 +89,7 @@ fn each_mistake_is_marked_where_it_is() {
         ),
         (
             "GUEST\nallow = { http = [\"${provider.url}\"] }",
-            "{ http = [\"${provider.url}\"] }",
+            "[\"${provider.url}\"]",
             "has no `url`",
         ),
         (

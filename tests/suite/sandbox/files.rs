@@ -163,7 +163,7 @@ fn each_way_out_of_a_grant_is_refused_with_the_line_that_would_allow_it() {
         failed(
             &outcome,
             name,
-            &["Access refused", "guest \"acme\"", attempt, remedy],
+            &["was refused", "guest \"acme\"", attempt, remedy],
         );
     }
     outcome.never_prints("CANARY");

@@ -11,18 +11,24 @@ use std::{
 #[serde(default, deny_unknown_fields)]
 pub struct GuestDescription {
     pub definitions: Vec<Definition>,
-    pub asks: Asks,
+    pub asks: RequestedGrants,
 }
 
 /// The access that a guest asks for, spelled as in a manifest's `allow`. It is shown to the operator and grants nothing.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct Asks {
+pub struct RequestedGrants {
     pub http: Vec<String>,
     pub tcp: Vec<String>,
     pub read: Vec<String>,
     pub write: Vec<String>,
     pub env: Vec<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub socket: Vec<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub run: Vec<Vec<String>>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub insecure: Option<String>,
 }
 
 /// What a modifier's `describe` returns.

@@ -148,7 +148,12 @@ fn compile(folder: &Path, name: &str, wasm: &[u8], limits: Limits) -> Result<(St
     files::write(&folder.join(WASM), wasm)?;
     files::write(&folder.join(PRECOMPILED), &code)?;
 
-    let component = Component::new(name, folder.join(WASM), folder.join(PRECOMPILED), limits);
+    #[expect(
+        unsafe_code,
+        reason = "the code was just compiled, into a private folder"
+    )]
+    let component =
+        unsafe { Component::new(name, folder.join(WASM), folder.join(PRECOMPILED), limits) };
     let runtime = tokio::runtime::Builder::new_current_thread()
         .enable_all()
         .build()?;

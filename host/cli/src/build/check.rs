@@ -3,27 +3,30 @@
 use super::{Built, cache::digest};
 use crate::{
     console::did_you_mean,
-    manifest::{Manifest, Mistakes, Source},
+    manifest::{ComponentSource, Manifest, Mistakes, check_grants},
 };
 use anyhow::Result;
 use std::collections::BTreeSet;
 use tfwasm_engine::{Origin, Problem, Provider};
-use tfwasm_wit::schema::{Kind, Node};
+use tfwasm_wit::schema::Kind;
 
 /// What can be known before anything is built.
-pub fn sources(manifest: &Manifest, sources: &[Source]) -> Result<(), Mistakes> {
-    let (mut mistakes, mut names) = (Mistakes::default(), BTreeSet::new());
+pub fn sources(manifest: &Manifest, sources: &[ComponentSource]) -> Result<(), Mistakes> {
+    let mut mistakes = Mistakes::default();
+    let mut guest_names = BTreeSet::new();
     for source in sources {
         let mut report = |key, message: &str, remedy: &str| {
-            mistakes.add(manifest.document.mistake(
-                &format!("{}.{key}", source.place),
-                message,
-                remedy,
-            ));
+            let place = format!("{}.{key}", source.place);
+            mistakes.add(manifest.document.mistake(&place, message, remedy));
         };
-        let (path, is_crate) = (source.path.display(), source.path.is_dir());
-        if !source.path.exists() || (is_crate && !source.path.join("Cargo.toml").exists()) {
-            let message = format!("there is no crate or .wasm file at {path}");
+        let is_crate = source.path.is_dir();
+        let is_missing =
+            !source.path.exists() || (is_crate && !source.path.join("Cargo.toml").exists());
+        if is_missing {
+            let message = format!(
+                "there is no crate or .wasm file at {}",
+                source.path.display()
+            );
             report(
                 "source",
                 &message,
@@ -48,7 +51,7 @@ pub fn sources(manifest: &Manifest, sources: &[Source]) -> Result<(), Mistakes> 
             );
         }
         // One modifier may well be listed twice, with other settings.
-        if !source.is_modifier && !names.insert(&source.name) {
+        if !source.is_modifier && !guest_names.insert(&source.name) {
             report(
                 "name",
                 &format!("two guests are called {}", source.name),
@@ -56,26 +59,22 @@ pub fn sources(manifest: &Manifest, sources: &[Source]) -> Result<(), Mistakes> 
             );
         }
     }
-    for (index, _) in manifest
-        .modifiers
-        .iter()
-        .enumerate()
-        .filter(|(_, modifier)| modifier.attach.is_empty())
-    {
-        let remedy =
-            "give a pattern, such as `*` for every resource type or `*.tags` for an attribute";
-        mistakes.add(manifest.document.mistake(
-            &format!("modifier.{index}.attach"),
-            "this attaches it nowhere",
-            remedy,
-        ));
+    for (index, modifier) in manifest.modifiers.iter().enumerate() {
+        if modifier.attach.is_empty() {
+            mistakes.add(manifest.document.mistake(
+                &format!("modifier.{index}.attach"),
+                "this attaches it nowhere",
+                "give a pattern, such as `*` for every resource type or `*.tags` for an attribute",
+            ));
+        }
     }
     mistakes.into_result()
 }
 
 /// The schemas, and how the manifest fits them.
 pub fn provider(built: &Built) -> Result<()> {
-    let (provider, mut mistakes) = (built.package.provider()?, Mistakes::default());
+    let provider = built.package.provider()?;
+    let mut mistakes = Mistakes::default();
     let mut report = |place: String, message: String, remedy: Option<String>| {
         mistakes.add(built.manifest.document.mistake(
             &place,
@@ -121,33 +120,9 @@ pub fn provider(built: &Built) -> Result<()> {
         }
     }
     if let Ok(block) = provider.entity(Kind::Provider, "") {
-        for (index, guest) in built.package.guests.iter().enumerate() {
-            for path in guest
-                .allow
-                .provider_attributes()
-                .filter(|path| !has_attribute(&block.schema, path))
-            {
-                let remedy = did_you_mean(
-                    path,
-                    block.schema.attributes().map(|(name, _)| name.as_str()),
-                );
-                report(
-                    format!("guest.{index}.allow"),
-                    format!("the provider block has no `{path}`"),
-                    remedy,
-                );
-            }
-        }
+        mistakes.add(check_grants(&built.manifest, &block.schema));
     }
     Ok(mistakes.into_result()?)
-}
-
-fn has_attribute(root: &Node, path: &str) -> bool {
-    path.split('.')
-        .try_fold(root, |node, step| {
-            Some(node.attributes().find(|(name, _)| *name == step)?.1)
-        })
-        .is_some()
 }
 
 fn nearest_place(provider: &Provider, pattern: &str) -> String {

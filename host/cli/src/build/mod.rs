@@ -6,7 +6,7 @@ mod check;
 
 use crate::{
     console,
-    manifest::{Manifest, Mistakes, Source},
+    manifest::{ComponentSource, Manifest, Mistakes},
     package::{self, Code, Located, Package},
 };
 use anyhow::{Context, Result};
@@ -19,7 +19,7 @@ use std::{
 };
 use tfwasm_wit::{
     Text, Value,
-    schema::{Asks, Kind},
+    schema::{Kind, RequestedGrants},
 };
 
 pub struct Built {
@@ -41,7 +41,7 @@ pub struct Component {
 struct Outline<'a> {
     #[serde(borrow)]
     definitions: Vec<&'a RawValue>,
-    asks: Asks,
+    asks: RequestedGrants,
 }
 
 pub fn build(folder: &Path, cache: &Cache) -> Result<Built> {
@@ -111,7 +111,11 @@ pub fn build(folder: &Path, cache: &Cache) -> Result<Built> {
     Ok(built)
 }
 
-fn component(manifest: &Manifest, source: &Source, cache: &Cache) -> Result<Component, Mistakes> {
+fn component(
+    manifest: &Manifest,
+    source: &ComponentSource,
+    cache: &Cache,
+) -> Result<Component, Mistakes> {
     let mistake = |key, message: &str, remedy| {
         manifest
             .document
@@ -162,7 +166,7 @@ pub fn read(source: &Path) -> Result<(PathBuf, Vec<u8>)> {
     Ok((file, wasm))
 }
 
-fn unusable(manifest: &Manifest, source: &Source, error: &anyhow::Error) -> Mistakes {
+fn unusable(manifest: &Manifest, source: &ComponentSource, error: &anyhow::Error) -> Mistakes {
     manifest.document.mistake(
         &format!("{}.source", source.place),
         &format!("{error:#}"),

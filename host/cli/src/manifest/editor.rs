@@ -14,14 +14,16 @@ pub fn json_schema() -> String {
 }
 
 pub fn grants(_: &mut SchemaGenerator) -> Schema {
-    table(
-        Grants::default(),
-        |_| json!({ "type": "array", "items": { "type": "string" } }),
-    )
+    let strings = json!({ "type": "array", "items": { "type": "string" } });
+    table(Grants::default(), |key, _| match key {
+        "insecure" => json!({ "type": "string", "pattern": r"^\$\{provider\.[^}]+\}$" }),
+        "run" => json!({ "type": "array", "items": strings }),
+        _ => strings.clone(),
+    })
 }
 
 pub fn limits(_: &mut SchemaGenerator) -> Schema {
-    table(Limits::default(), |default| {
+    table(Limits::default(), |_, default| {
         let ty = if default.is_f64() {
             "number"
         } else {
@@ -41,11 +43,11 @@ pub fn rights(_: &mut SchemaGenerator) -> Schema {
     json_schema!({ "type": "array", "items": { "enum": all } })
 }
 
-fn table(defaults: impl Serialize, describe: impl Fn(&Json) -> Json) -> Schema {
+fn table(defaults: impl Serialize, describe: impl Fn(&str, &Json) -> Json) -> Schema {
     let defaults = json!(defaults);
     let keys = defaults.as_object().into_iter().flatten();
     let properties: Json = keys
-        .map(|(key, default)| (key.as_str(), describe(default)))
+        .map(|(key, default)| (key.as_str(), describe(key, default)))
         .collect();
     json_schema!({ "type": "object", "properties": properties, "additionalProperties": false })
 }

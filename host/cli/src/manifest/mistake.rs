@@ -48,29 +48,20 @@ impl Document {
             "unknown value",
             1,
         );
-        match message
-            .rsplit_once("`, expected ")
-            .filter(|_| message.starts_with("unknown "))
+        if message.starts_with("unknown ")
+            && let Some((unknown, expected)) = message.rsplit_once("`, expected ")
         {
-            Some((unknown, expected)) => {
-                let word = unknown.split_once('`').map_or(unknown, |(_, word)| word);
-                let suggestion = did_you_mean(word, expected.split('`').skip(1).step_by(2));
-                self.render(
-                    span,
-                    &format!("{unknown}`"),
-                    &suggestion.unwrap_or(format!("expected {expected}")),
-                )
-            }
-            None => self.render(
-                span.clone(),
-                &message,
-                &self.slip(span.start).unwrap_or_default(),
-            ),
+            let word = unknown.split_once('`').map_or(unknown, |(_, word)| word);
+            let known_words = expected.split('`').skip(1).step_by(2);
+            let remedy = did_you_mean(word, known_words).unwrap_or(format!("expected {expected}"));
+            return self.render(span, &format!("{unknown}`"), &remedy);
         }
+        let remedy = self.overlooked_typo(span.start).unwrap_or_default();
+        self.render(span, &message, &remedy)
     }
 
     /// What is wrong with the line around `offset`, if it is something that is easy to overlook.
-    fn slip(&self, offset: usize) -> Option<String> {
+    fn overlooked_typo(&self, offset: usize) -> Option<String> {
         let line = self
             .text
             .split('\n')
@@ -89,15 +80,16 @@ impl Document {
 
     fn span(&self, place: &str) -> Option<Range<usize>> {
         let root = DeValue::Table(DeTable::parse(&self.text).ok()?.into_inner());
-        let (mut value, mut span) = (&root, None);
+        let mut value = &root;
+        let mut span = None;
         for step in place.split('.') {
-            let Some(inner) = step
-                .parse::<usize>()
-                .map_or_else(|_| value.get(step), |index| value.get(index))
-            else {
-                break;
+            let inner = match step.parse::<usize>() {
+                Ok(index) => value.get(index),
+                Err(_) => value.get(step),
             };
-            (value, span) = (inner.get_ref(), Some(inner.span()));
+            let Some(inner) = inner else { break };
+            value = inner.get_ref();
+            span = Some(inner.span());
         }
         span
     }

@@ -2,10 +2,12 @@
 
 mod address;
 mod editor;
+mod grants;
 mod mistake;
 
 pub use address::Address;
 pub use editor::json_schema;
+pub use grants::check_grants;
 pub use mistake::{Document, Mistakes};
 
 use anyhow::{Result, ensure};
@@ -28,10 +30,10 @@ pub struct Manifest {
     pub provider: Release,
     /// The components that together make the provider.
     #[serde(default, rename = "guest")]
-    pub guests: Vec<Guest>,
+    pub guests: Vec<GuestTable>,
     /// Plan modifiers, which run in this order.
     #[serde(default, rename = "modifier")]
-    pub modifiers: Vec<Modifier>,
+    pub modifiers: Vec<ModifierTable>,
     #[serde(skip)]
     pub document: Document,
 }
@@ -50,7 +52,8 @@ pub struct Release {
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "a table under `[[guest]]`")]
-pub struct Guest {
+#[schemars(rename = "Guest")]
+pub struct GuestTable {
     /// A Cargo crate or a `.wasm` file, relative to this file. Building a crate runs its code outside the sandbox.
     pub source: PathBuf,
     /// What messages call it. By default, the last part of `source`.
@@ -73,7 +76,8 @@ pub struct Guest {
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "a table under `[[modifier]]`")]
-pub struct Modifier {
+#[schemars(rename = "Modifier")]
+pub struct ModifierTable {
     /// A `.wasm` file or a Cargo crate of your own, relative to this file.
     pub source: PathBuf,
     /// What messages call it. By default, the last part of `source`.
@@ -102,8 +106,8 @@ pub struct Modifier {
     pub limits: Limits,
 }
 
-/// What a guest's entry and a modifier's have in common.
-pub struct Source<'a> {
+/// Where a guest or a modifier comes from: what their tables have in common.
+pub struct ComponentSource<'a> {
     /// Such as `guest.0`.
     pub place: String,
     pub path: PathBuf,
@@ -155,48 +159,54 @@ impl Manifest {
     }
 
     /// The guests, then the modifiers.
-    pub fn sources(&self) -> Vec<Source<'_>> {
-        let guests = self
-            .guests
-            .iter()
-            .map(|it| (&it.source, &it.name, &it.sha256, it.limits));
-        let modifiers = self
-            .modifiers
-            .iter()
-            .map(|it| (&it.source, &it.name, &it.sha256, it.limits));
-        let entries = guests
-            .enumerate()
-            .map(|entry| (false, entry))
-            .chain(modifiers.enumerate().map(|e| (true, e)));
-        let sources = entries.map(|(is_modifier, (index, (source, name, sha256, limits)))| {
-            let place = format!("{}.{index}", if is_modifier { "modifier" } else { "guest" });
+    pub fn sources(&self) -> Vec<ComponentSource<'_>> {
+        let mut sources = Vec::new();
+        for (index, guest) in self.guests.iter().enumerate() {
+            sources.push(ComponentSource {
+                place: format!("guest.{index}"),
+                path: self.path_of(&guest.source),
+                name: self.name_of(&guest.source, guest.name.as_deref()),
+                sha256: guest.sha256.as_deref(),
+                limits: guest.limits,
+                is_modifier: false,
+            });
+        }
+        for (index, modifier) in self.modifiers.iter().enumerate() {
+            sources.push(ComponentSource {
+                place: format!("modifier.{index}"),
+                path: self.path_of(&modifier.source),
+                name: self.name_of(&modifier.source, modifier.name.as_deref()),
+                sha256: modifier.sha256.as_deref(),
+                limits: modifier.limits,
+                is_modifier: true,
+            });
+        }
+        sources
+    }
+
+    /// Without the `.` that joining would leave in it.
+    fn path_of(&self, source: &Path) -> PathBuf {
+        self.folder().join(source).components().collect()
+    }
+
+    fn name_of(&self, source: &Path, given: Option<&str>) -> String {
+        if let Some(name) = given {
+            return name.into();
+        }
+        match source.file_stem() {
+            Some(stem) => stem.to_string_lossy().into(),
             // Not the name of the manifest's folder, which would make a package depend on where it was built.
-            let stem = source
-                .file_stem()
-                .map_or(self.provider.address.name.as_str().into(), |it| {
-                    it.to_string_lossy()
-                });
-            let (path, name) = (
-                self.folder().join(source),
-                name.clone().unwrap_or(stem.into()),
-            );
-            Source {
-                place,
-                path: path.components().collect(),
-                name,
-                sha256: sha256.as_deref(),
-                limits,
-                is_modifier,
-            }
-        });
-        sources.collect()
+            None => self.provider.address.name.clone(),
+        }
     }
 }
 
-fn version<'de, D: Deserializer<'de>>(source: D) -> Result<String, D::Error> {
-    let text = String::deserialize(source)?;
-    let is_valid = semver::Version::parse(&text).is_ok_and(|version| version.build.is_empty());
-    is_valid
-        .then_some(text)
-        .ok_or_else(|| de::Error::custom("expected a version such as `1.2.0` or `1.2.0-beta.1`"))
+fn version<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
+    let text = String::deserialize(deserializer)?;
+    match semver::Version::parse(&text) {
+        Ok(version) if version.build.is_empty() => Ok(text),
+        _ => Err(de::Error::custom(
+            "expected a version such as `1.2.0` or `1.2.0-beta.1`",
+        )),
+    }
 }

@@ -4,12 +4,22 @@ use super::{Code, DESCRIPTION, Guest, Located, Modifier, PRECOMPILED, Package, W
 use anyhow::{Context, Result};
 use std::{fs::File, os::unix::fs::FileExt, sync::Arc};
 use tfwasm_engine::{Attachment, Entry, Member, Provider};
-use tfwasm_sandbox::Component;
+use tfwasm_sandbox::{Component, UserGrants};
 use tfwasm_wit::schema::Definition;
 
 impl Package {
     pub fn provider(&self) -> Result<Provider> {
-        let members = self.guests.iter().map(member).collect::<Result<_>>()?;
+        let names: Vec<_> = self
+            .guests
+            .iter()
+            .map(|guest| guest.code.name.as_str())
+            .collect();
+        let user_grants = UserGrants::load(&self.release.address.to_string(), &names);
+        let members = self
+            .guests
+            .iter()
+            .map(|guest| member(guest, &user_grants))
+            .collect::<Result<_>>()?;
         Ok(Provider::new(
             members,
             self.modifiers
@@ -20,7 +30,7 @@ impl Package {
     }
 }
 
-fn member(guest: &Guest) -> Result<Member> {
+fn member(guest: &Guest, user_grants: &UserGrants) -> Result<Member> {
     let path = guest.code.folder.join(DESCRIPTION);
     let file =
         Arc::new(File::open(&path).with_context(|| format!("cannot read {}", path.display()))?);
@@ -41,7 +51,7 @@ fn member(guest: &Guest) -> Result<Member> {
         });
     Ok(Member {
         name: guest.code.name.clone(),
-        guest: component(&guest.code).into_guest(guest.allow.clone()),
+        guest: component(&guest.code).into_guest(user_grants.apply(&guest.code.name, &guest.allow)),
         entries: entries.collect(),
         secrets: guest.secrets.clone(),
     })
@@ -77,11 +87,17 @@ fn attachment(modifier: &Modifier) -> Result<Attachment> {
     })
 }
 
+#[expect(
+    unsafe_code,
+    reason = "the folder is in the host's own package or the user's private cache"
+)]
 fn component(code: &Code) -> Component {
-    Component::new(
-        &code.name,
-        code.folder.join(WASM),
-        code.folder.join(PRECOMPILED),
-        code.limits,
-    )
+    unsafe {
+        Component::new(
+            &code.name,
+            code.folder.join(WASM),
+            code.folder.join(PRECOMPILED),
+            code.limits,
+        )
+    }
 }

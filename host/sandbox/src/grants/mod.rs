@@ -1,106 +1,150 @@
-//! What a manifest's `allow` says, and what that comes to for one provider configuration.
+//! What a guest may reach.
+//!
+//! The manifest's `allow` gives [`Grants`]. The user may change them on their own machine ([`UserGrants`]). Under one
+//! provider block they become [`ResolvedGrants`], against which each [`Attempt`] of the guest is checked.
 
-mod entry;
+mod command;
+mod grant;
+mod insecure;
 mod network;
-mod place;
+mod path;
+mod reference;
 mod refusal;
+mod resolved;
 #[cfg(test)]
 mod tests;
+mod user;
+mod variable;
 
-pub use entry::{Entry, Variable};
-pub use network::{Address, Origin};
-pub use place::Place;
-pub(crate) use place::normalize;
+pub use command::CommandGrant;
+pub use grant::Grant;
+pub use insecure::InsecureGrant;
+pub use network::{AddressPattern, OriginPattern};
+pub use path::GrantedPath;
+pub(crate) use path::normalize;
 pub(crate) use refusal::Attempt;
+pub(crate) use resolved::ResolvedGrants;
+pub use user::{GuestGrants, UserGrants};
+pub use variable::VariableGrant;
 
 use serde::{Deserialize, Serialize};
+use serde_json::{Value as Json, json};
 use std::fmt;
-use tfwasm_wit::{Value, schema::Asks};
+use tfwasm_wit::schema::RequestedGrants;
 
 /// A manifest's `allow`. It displays as that line.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[serde(default, deny_unknown_fields, expecting = "a table of grants")]
 pub struct Grants {
-    pub http: Vec<Entry<Origin>>,
-    pub tcp: Vec<Entry<Address>>,
-    pub read: Vec<Entry<Place>>,
-    pub write: Vec<Entry<Place>>,
-    pub env: Vec<Variable>,
+    pub http: Vec<Grant<OriginPattern>>,
+    pub tcp: Vec<Grant<AddressPattern>>,
+    pub socket: Vec<Grant<GrantedPath>>,
+    pub read: Vec<Grant<GrantedPath>>,
+    pub write: Vec<Grant<GrantedPath>>,
+    pub env: Vec<VariableGrant>,
+    pub run: Vec<CommandGrant>,
+    pub insecure: Option<InsecureGrant>,
 }
 
-/// [`Grants`] with their references filled in.
-#[derive(Default)]
-pub(crate) struct Permissions {
-    pub http: Vec<Origin>,
-    pub tcp: Vec<Address>,
-    pub read: Vec<Place>,
-    pub write: Vec<Place>,
-    pub env: Vec<Variable>,
+/// A place where a grant refers to the provider block.
+#[derive(Debug, PartialEq)]
+pub struct ProviderReference {
+    /// The key of `allow`, such as `http`.
+    pub key: &'static str,
+    /// The text that holds the reference, such as `https://${provider.region}.acme.example`.
+    pub text: String,
+    /// The dotted name after `provider.`.
+    pub attribute: String,
 }
 
 impl Grants {
-    /// The dotted names after each `${provider.`.
-    pub fn provider_attributes(&self) -> impl Iterator<Item = &str> {
-        let entries = self.entries().into_iter().flat_map(|(_, entries)| entries);
-        entries.filter_map(|entry| entry::split(entry)?.1.strip_prefix("provider."))
-    }
+    const KEYS: [&str; 8] = [
+        "http", "tcp", "socket", "read", "write", "env", "run", "insecure",
+    ];
 
-    pub(crate) fn resolve(&self, provider_block: &Value) -> Permissions {
-        Permissions {
-            http: entry::resolve(&self.http, provider_block),
-            tcp: entry::resolve(&self.tcp, provider_block),
-            read: entry::resolve(&self.read, provider_block),
-            write: entry::resolve(&self.write, provider_block),
-            env: self.env.clone(),
+    pub fn provider_references(&self) -> Vec<ProviderReference> {
+        let mut references = Vec::new();
+        for key in Self::KEYS {
+            for text in strings_in(&self.setting(key)) {
+                if let Some(attribute) = reference::provider_attribute(text) {
+                    references.push(ProviderReference {
+                        key,
+                        text: text.into(),
+                        attribute: attribute.into(),
+                    });
+                }
+            }
         }
+        references
     }
 
-    fn entries(&self) -> [(&'static str, Vec<&str>); 5] {
-        fn texts<T: AsRef<str>>(entries: &[T]) -> Vec<&str> {
-            entries.iter().map(T::as_ref).collect()
+    /// Whether this very text is among the grants under a key.
+    pub fn lists(&self, key: &str, text: &str) -> bool {
+        strings_in(&self.setting(key)).contains(&text)
+    }
+
+    /// What is written under a key.
+    fn setting(&self, key: &str) -> Json {
+        json!(self)[key].take()
+    }
+
+    /// What would be written under a key, with one more grant.
+    fn setting_with(&self, key: &str, grant: &Json) -> Json {
+        match self.setting(key) {
+            Json::Array(mut grants) => {
+                grants.push(grant.clone());
+                Json::Array(grants)
+            }
+            _ => grant.clone(),
         }
-        let Self {
-            http,
-            tcp,
-            read,
-            write,
-            env,
-        } = self;
-        [
-            ("http", texts(http)),
-            ("tcp", texts(tcp)),
-            ("read", texts(read)),
-            ("write", texts(write)),
-            ("env", texts(env)),
-        ]
-    }
-
-    /// The manifest line, with one more entry under a key if given.
-    fn line(&self, extra: Option<(&str, &str)>) -> String {
-        let lists = self.entries().into_iter().filter_map(|(key, mut entries)| {
-            entries.extend(extra.filter(|extra| extra.0 == key).map(|extra| extra.1));
-            let quoted: Vec<_> = entries.into_iter().map(quote).collect();
-            (!quoted.is_empty()).then(|| format!(" {key} = [{}]", quoted.join(", ")))
-        });
-        format!("allow = {{{} }}", lists.collect::<Vec<_>>().join(","))
     }
 }
 
-/// A TOML string, so that a guest's text cannot add to the line that it appears in.
+fn strings_in(setting: &Json) -> Vec<&str> {
+    match setting {
+        Json::String(text) => vec![text],
+        Json::Array(parts) => parts.iter().flat_map(strings_in).collect(),
+        _ => Vec::new(),
+    }
+}
+
+/// The manifest's line, given what stands under each key.
+fn allow_line(setting_of: impl Fn(&str) -> Json) -> String {
+    let mut settings = Vec::new();
+    for key in Grants::KEYS {
+        let setting = setting_of(key);
+        if !strings_in(&setting).is_empty() {
+            settings.push(format!(" {key} = {}", as_toml(&setting)));
+        }
+    }
+    format!("allow = {{{} }}", settings.join(","))
+}
+
+/// A JSON string is a TOML string too, so a guest's text cannot add to the line that it appears in.
+fn as_toml(setting: &Json) -> String {
+    match setting {
+        Json::Array(parts) => {
+            let parts: Vec<_> = parts.iter().map(as_toml).collect();
+            format!("[{}]", parts.join(", "))
+        }
+        text => text.to_string(),
+    }
+}
+
 fn quote(text: &str) -> String {
-    serde_json::Value::from(text).to_string()
+    as_toml(&text.into())
 }
 
 impl fmt::Display for Grants {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&self.line(None))
+        f.write_str(&allow_line(|key| self.setting(key)))
     }
 }
 
-impl TryFrom<&Asks> for Grants {
+impl TryFrom<&RequestedGrants> for Grants {
     type Error = serde_json::Error;
 
-    fn try_from(asks: &Asks) -> Result<Self, Self::Error> {
-        serde_json::from_value(serde_json::to_value(asks)?)
+    fn try_from(requested: &RequestedGrants) -> Result<Self, Self::Error> {
+        serde_json::from_value(serde_json::to_value(requested)?)
     }
 }

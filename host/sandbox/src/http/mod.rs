@@ -89,14 +89,7 @@ impl Sender {
     }
 
     fn check(&self, url: &Url, attempt: impl FnOnce() -> Attempt) -> Result<()> {
-        if self
-            .scope
-            .tenant
-            .permissions
-            .http
-            .iter()
-            .any(|origin| origin.admits(url))
-        {
+        if self.scope.tenant.grants.allows_request(url) {
             return Ok(());
         }
         self.scope.refuse(attempt());

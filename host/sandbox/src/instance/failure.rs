@@ -7,8 +7,6 @@ use tfwasm_wit::Diagnostic;
 use wasmtime::{Error, Trap, component::ResourceTableError};
 use wasmtime_wasi::I32Exit;
 
-pub(crate) const REFUSED: &str = "Access refused";
-
 /// The host's reasons to end a call.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Ending {
@@ -76,7 +74,9 @@ pub fn explain(scope: &Scope, activity: &str, error: &Error, stderr: &str) -> Di
         scope.tenant.who,
         showable(more)
     );
-    scope.blame(Diagnostic::error(summary, detail.trim_end()))
+    scope
+        .refusals
+        .add_to(Diagnostic::error(summary, detail.trim_end()))
 }
 
 /// Rust writes `thread 'NAME' panicked at FILE:LINE:COLUMN:`, the message, and a note about backtraces.

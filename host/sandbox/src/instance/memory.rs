@@ -5,14 +5,14 @@ use wasmtime::{Error, ResourceLimiter, Result};
 pub(crate) struct Memory {
     left: usize,
     /// A memory or table could not grow, though the allowance had room.
-    pub is_cramped: bool,
+    pub failed_to_grow: bool,
 }
 
 impl Memory {
     pub fn new(bytes: usize) -> Self {
         Self {
             left: bytes,
-            is_cramped: false,
+            failed_to_grow: false,
         }
     }
 
@@ -29,7 +29,7 @@ impl ResourceLimiter for Memory {
     }
 
     fn memory_grow_failed(&mut self, error: Error) -> Result<()> {
-        self.is_cramped = true;
+        self.failed_to_grow = true;
         Err(error.context("the system has no more memory for it"))
     }
 

@@ -1,13 +1,18 @@
 //! One instance of a component, in a store of its own. It serves one RPC and is dropped.
 
+mod deadline;
 mod failure;
 mod memory;
 mod output;
+mod refusals;
 mod scope;
+mod secrets;
 mod stop;
 
-pub(crate) use failure::{Ending, REFUSED};
+pub(crate) use deadline::Deadline;
+pub(crate) use failure::Ending;
 pub(crate) use output::Printer;
+pub(crate) use refusals::REFUSED;
 pub(crate) use scope::Scope;
 pub(crate) use stop::Pending;
 
@@ -19,7 +24,7 @@ use crate::{
     wasi::{self, Files, Network},
 };
 use memory::Memory;
-use std::{collections::HashMap, sync::Arc, time::Duration};
+use std::{collections::HashMap, sync::Arc};
 use tfwasm_wit::Diagnostic;
 use wasmtime::{
     Store, UpdateDeadline,
@@ -32,7 +37,7 @@ use wasmtime_wasi_http::{WasiHttpCtx, WasiHttpCtxView, WasiHttpView};
 const HANDLES: usize = 512;
 
 /// What the store holds for the instance's imports.
-pub(crate) struct State {
+pub(crate) struct InstanceData {
     pub scope: Arc<Scope>,
     pub table: ResourceTable,
     pub files: Files,
@@ -44,7 +49,7 @@ pub(crate) struct State {
     pub memory: Memory,
 }
 
-impl WasiView for State {
+impl WasiView for InstanceData {
     fn ctx(&mut self) -> WasiCtxView<'_> {
         WasiCtxView {
             ctx: &mut self.wasi,
@@ -53,7 +58,7 @@ impl WasiView for State {
     }
 }
 
-impl WasiHttpView for State {
+impl WasiHttpView for InstanceData {
     fn http(&mut self) -> WasiHttpCtxView<'_> {
         WasiHttpCtxView {
             ctx: &mut self.http,
@@ -63,23 +68,14 @@ impl WasiHttpView for State {
     }
 }
 
-/// How long a call may take, and the setting that says so.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Deadline {
-    pub after: Duration,
-    pub setting: &'static str,
-    /// Whether an answer on its way is still awaited, since it may name a new object.
-    pub winds_down: bool,
-}
-
 /// A fresh store and the instance in it.
 pub(crate) async fn start(
     scope: &Arc<Scope>,
     loaded: &Loaded,
-) -> Result<(Store<State>, component::Instance), Diagnostic> {
+) -> Result<(Store<InstanceData>, component::Instance), Diagnostic> {
     let limits = &scope.tenant.limits;
     let network = Network::new(scope.clone());
-    let mut state = State {
+    let mut state = InstanceData {
         wasi: wasi::context(scope, &network),
         http: WasiHttpCtx::new(),
         sender: Sender::new(scope.clone()),

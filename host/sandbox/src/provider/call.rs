@@ -8,7 +8,7 @@ use crate::{
             types::{self, Diagnostic, Path},
         },
     },
-    instance::State,
+    instance::InstanceData,
 };
 use std::time::Duration;
 use tfwasm_engine::{self as engine, Call};
@@ -25,7 +25,7 @@ const LEVELS: [(Level, log::Level); 5] = [
     (Level::Trace, log::Level::Trace),
 ];
 
-impl State {
+impl InstanceData {
     pub(super) fn call(&self) -> Result<&Call> {
         self.scope
             .call
@@ -34,9 +34,9 @@ impl State {
     }
 }
 
-impl types::Host for State {}
+impl types::Host for InstanceData {}
 
-impl Host for State {
+impl Host for InstanceData {
     fn provider_data(&mut self) -> Result<Option<Vec<u8>>> {
         Ok(self.call()?.provider_data())
     }

@@ -7,7 +7,7 @@ use crate::{
         tfwasm::plugin::{call, types::Diagnostic},
     },
     component::ProviderExports,
-    instance::State,
+    instance::InstanceData,
 };
 use std::sync::Arc;
 use tfwasm_engine::{HookRequest, ImportBy, Part, Reply, Request, StoreRequest};
@@ -19,7 +19,7 @@ type Returned<T = Reply> = Result<Result<T, Diagnostic>>;
 
 /// An instance and its exports. Each interface is type-checked only if it is used.
 pub struct Exported {
-    store: Store<State>,
+    store: Store<InstanceData>,
     instance: Instance,
     indices: Arc<ProviderExports>,
     hooks: Option<Box<(hooks::Guest, hooks::Hook)>>,
@@ -47,7 +47,11 @@ fn done((): ()) -> Reply {
 }
 
 impl Exported {
-    pub fn new(store: Store<State>, instance: Instance, indices: Arc<ProviderExports>) -> Self {
+    pub fn new(
+        store: Store<InstanceData>,
+        instance: Instance,
+        indices: Arc<ProviderExports>,
+    ) -> Self {
         Self {
             store,
             instance,

@@ -5,10 +5,10 @@ mod exports;
 mod services;
 
 use crate::{
-    Component, Grants,
+    Component, GuestGrants,
     bindings::tfwasm::plugin,
     component::{Exports, Loaded},
-    instance::{self, Deadline, Ending, REFUSED, Scope, State},
+    instance::{self, Deadline, Ending, InstanceData, REFUSED, Scope},
     runtime::{Allocation, Runtime},
     tenant::Tenant,
 };
@@ -21,18 +21,18 @@ use wasmtime::component::{HasSelf, Linker};
 
 const ROLE: &str = "guest";
 
-pub(crate) fn link(linker: &mut Linker<State>) -> wasmtime::Result<()> {
-    plugin::call::add_to_linker::<_, HasSelf<State>>(linker, |state| state)?;
-    plugin::services::add_to_linker::<_, HasSelf<State>>(linker, |state| state)
+pub(crate) fn link(linker: &mut Linker<InstanceData>) -> wasmtime::Result<()> {
+    plugin::call::add_to_linker::<_, HasSelf<InstanceData>>(linker, |state| state)?;
+    plugin::services::add_to_linker::<_, HasSelf<InstanceData>>(linker, |state| state)
 }
 
 pub(crate) struct ProviderGuest {
     component: Component,
-    grants: Arc<Grants>,
+    grants: Arc<GuestGrants>,
 }
 
 impl ProviderGuest {
-    pub fn new(component: Component, grants: Grants) -> Self {
+    pub fn new(component: Component, grants: GuestGrants) -> Self {
         Self {
             component,
             grants: Arc::new(grants),
@@ -59,7 +59,9 @@ impl ProviderGuest {
                 scope.hook_deadline(),
                 exported.describe(),
             );
-            described.await?.map_err(|error| scope.blame(error.into()))
+            described
+                .await?
+                .map_err(|error| scope.refusals.add_to(error.into()))
         };
         describe.await.map_err(|error| error.to_string())
     }
@@ -161,7 +163,7 @@ impl Instance for Serving {
                 scope.warn_of_refusals();
                 Ok(reply)
             }
-            Ok(Err(error)) => Err(Failure::Returned(scope.blame(error.into()))),
+            Ok(Err(error)) => Err(Failure::Returned(scope.refusals.add_to(error.into()))),
             Err(ending) => {
                 // Dropping the store frees its locks and closes its sockets.
                 self.exported = Err(ending.clone());

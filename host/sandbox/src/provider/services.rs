@@ -3,7 +3,7 @@
 use crate::{
     bindings::tfwasm::plugin::services::{Host, Interruption, Tls},
     http,
-    instance::State,
+    instance::InstanceData,
     tenant::Tenant,
 };
 use std::time::{Duration, Instant};
@@ -11,7 +11,7 @@ use wasmtime::{Result, ensure};
 
 type Waited = Result<Result<(), Interruption>>;
 
-impl State {
+impl InstanceData {
     /// A modifier could import this interface too, and must not find a clock or a memory in it.
     fn tenant(&self) -> Result<&Tenant> {
         self.call().map(|_| &*self.scope.tenant)
@@ -33,7 +33,7 @@ impl State {
     }
 }
 
-impl Host for State {
+impl Host for InstanceData {
     fn stopping(&mut self) -> Result<bool> {
         Ok(self.scope.stop.is_requested())
     }

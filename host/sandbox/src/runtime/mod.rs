@@ -6,7 +6,7 @@ mod ticker;
 pub(crate) use code::load;
 pub use code::{COMPONENT_BYTES, compiler_key, is_precompiled_from, precompile, read_component};
 
-use crate::{instance::State, provider, wasi};
+use crate::{instance::InstanceData, provider, wasi};
 use std::{collections::BTreeMap, sync::Mutex};
 use ticker::Ticker;
 use wasmtime::{
@@ -25,7 +25,7 @@ const SLOTS: u32 = 8;
 
 pub(crate) struct Runtime {
     pub engine: Engine,
-    pub linker: Linker<State>,
+    pub linker: Linker<InstanceData>,
     pub ticker: Ticker,
 }
 

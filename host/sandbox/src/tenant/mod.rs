@@ -7,8 +7,8 @@ mod throttle;
 pub(crate) use locks::Held;
 
 use crate::{
-    Component, Grants, Limits,
-    grants::{Attempt, Permissions},
+    Component, GuestGrants, Limits,
+    grants::{Attempt, ResolvedGrants},
     http::Pool,
 };
 use std::{env, sync::Arc};
@@ -23,9 +23,9 @@ pub(crate) struct Tenant {
     /// As messages name it: `guest "etcd"`.
     pub who: String,
     pub limits: Limits,
-    /// None where no manifest can give any.
-    grants: Option<Arc<Grants>>,
-    pub permissions: Permissions,
+    /// The grants as they are written, for refusals to quote. None where no manifest can give any.
+    written_grants: Option<Arc<GuestGrants>>,
+    pub grants: ResolvedGrants,
     pub stop: CancellationToken,
     pub pool: Pool,
     pub locks: locks::Locks,
@@ -37,17 +37,18 @@ impl Tenant {
     pub fn new(
         role: &str,
         component: &Component,
-        grants: Option<Arc<Grants>>,
+        written_grants: Option<Arc<GuestGrants>>,
         provider_block: &Value,
     ) -> Arc<Self> {
+        let grants = match &written_grants {
+            Some(written) => written.in_force.resolve(provider_block),
+            None => ResolvedGrants::default(),
+        };
         Arc::new(Self {
             who: format!("{role} {:?}", component.name()),
             limits: component.limits(),
             component: component.clone(),
-            permissions: grants
-                .as_ref()
-                .map(|grants| grants.resolve(provider_block))
-                .unwrap_or_default(),
+            written_grants,
             grants,
             stop: CancellationToken::new(),
             pool: Pool::default(),
@@ -58,19 +59,14 @@ impl Tenant {
     }
 
     pub fn explain(&self, attempt: &Attempt) -> String {
-        attempt.explain(&self.who, self.grants.as_deref())
+        attempt.explain(&self.who, self.written_grants.as_deref(), &self.grants)
     }
 
     pub fn variable(&self, name: &str) -> Result<Option<String>, Attempt> {
-        let granted = self
-            .permissions
-            .env
-            .iter()
-            .any(|variable| variable.as_ref() == name);
-        let read = || env::var_os(name).map(|value| value.to_string_lossy().into_owned());
-        granted
-            .then(read)
-            .ok_or_else(|| Attempt::Variable(name.into()))
+        if !self.grants.allows_variable(name) {
+            return Err(Attempt::Variable(name.into()));
+        }
+        Ok(env::var_os(name).map(|value| value.to_string_lossy().into_owned()))
     }
 }
 

@@ -1,4 +1,4 @@
-use crate::instance::{Scope, State};
+use crate::instance::{InstanceData, Scope};
 use async_trait::async_trait;
 use std::{sync::Arc, time::Duration};
 use tokio::time::{Instant, sleep_until};
@@ -12,11 +12,11 @@ use wasmtime_wasi::{
     p2::{DynPollable, Pollable, bindings::clocks::monotonic_clock, subscribe},
 };
 
-pub fn link(linker: &mut Linker<State>) -> Result<()> {
-    monotonic_clock::add_to_linker::<_, HasSelf<State>>(linker, |state| state)
+pub fn link(linker: &mut Linker<InstanceData>) -> Result<()> {
+    monotonic_clock::add_to_linker::<_, HasSelf<InstanceData>>(linker, |state| state)
 }
 
-impl monotonic_clock::Host for State {
+impl monotonic_clock::Host for InstanceData {
     fn now(&mut self) -> Result<u64> {
         self.clocks().now()
     }

@@ -7,12 +7,12 @@ mod network;
 pub(crate) use files::Files;
 pub(crate) use network::Network;
 
-use crate::instance::{Printer, Scope, State};
+use crate::instance::{InstanceData, Printer, Scope};
 use std::sync::Arc;
 use wasmtime::{Result, component::Linker};
 use wasmtime_wasi::{Deterministic, WasiCtx};
 
-pub(crate) fn link(linker: &mut Linker<State>) -> Result<()> {
+pub(crate) fn link(linker: &mut Linker<InstanceData>) -> Result<()> {
     wasmtime_wasi::p2::add_to_linker_async(linker)?;
     wasmtime_wasi_http::p2::add_only_http_to_linker_async(linker)?;
     linker.allow_shadowing(true);
@@ -32,7 +32,7 @@ pub(crate) fn context(scope: &Arc<Scope>, network: &Network) -> WasiCtx {
         .stderr(printer(true))
         .initial_cwd(files::WORKING_DIRECTORY);
     network.configure(&mut builder);
-    for name in &scope.tenant.permissions.env {
+    for name in &scope.tenant.grants.env {
         if let Ok(Some(value)) = scope.tenant.variable(name.as_ref()) {
             builder.env(name, value);
         }

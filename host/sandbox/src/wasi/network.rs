@@ -1,8 +1,8 @@
 //! Outgoing TCP. A granted name can be looked up, and stands for the addresses that the lookup gave.
 
 use crate::{
-    grants::{Address, Attempt},
-    instance::{Pending, Scope, State},
+    grants::{AddressPattern, Attempt},
+    instance::{InstanceData, Pending, Scope},
 };
 use std::{
     collections::HashMap,
@@ -86,8 +86,8 @@ impl Network {
             .get(&address.ip().to_canonical())
             .cloned()
             .unwrap_or_default();
-        hosts.push(Address::host_of(address.ip()));
-        let granted = &self.scope.tenant.permissions.tcp;
+        hosts.push(AddressPattern::host_of(address.ip()));
+        let granted = &self.scope.tenant.grants.tcp;
         if !hosts.iter().any(|host| {
             granted
                 .iter()
@@ -106,11 +106,11 @@ impl Network {
     }
 }
 
-pub fn link(linker: &mut Linker<State>) -> Result<()> {
+pub fn link(linker: &mut Linker<InstanceData>) -> Result<()> {
     ip_name_lookup::add_to_linker::<_, Lookup<'static>>(linker, |state| Lookup(state))
 }
 
-struct Lookup<'a>(&'a mut State);
+struct Lookup<'a>(&'a mut InstanceData);
 
 impl HasData for Lookup<'static> {
     type Data<'a> = Lookup<'a>;
@@ -125,14 +125,14 @@ impl ip_name_lookup::Host for Lookup<'_> {
     ) -> SocketResult<Resource<ResolveAddressStream>> {
         let host = name
             .parse()
-            .map(Address::host_of)
+            .map(AddressPattern::host_of)
             .or_else(|_| Host::parse(&name));
         let host = host.map_err(|_| ErrorCode::InvalidArgument)?;
         let scope = &self.0.scope;
         if matches!(host, Host::Domain(_))
             && !scope
                 .tenant
-                .permissions
+                .grants
                 .tcp
                 .iter()
                 .any(|grant| grant.has_host(&host))

@@ -8,7 +8,7 @@ mod route;
 
 pub(crate) use route::Files;
 
-use crate::{grants::Attempt, instance::State};
+use crate::{grants::Attempt, instance::InstanceData};
 use std::{fs, sync::LazyLock};
 use wasmtime::{
     Result,
@@ -35,7 +35,7 @@ pub const WORKING_DIRECTORY: &str = "/working-directory";
 
 type Handle = Resource<Descriptor>;
 
-impl State {
+impl InstanceData {
     async fn open(
         &mut self,
         arguments: (Handle, PathFlags, String, OpenFlags, DescriptorFlags),
@@ -81,7 +81,7 @@ impl State {
     }
 }
 
-impl preopens::Host for State {
+impl preopens::Host for InstanceData {
     fn get_directories(&mut self) -> Result<Vec<(Handle, String)>> {
         // No directory at all, so nothing can be reached from it except by a route.
         static NOWHERE: LazyLock<Option<Dir>> = LazyLock::new(|| {
@@ -115,8 +115,8 @@ const PASSAGE: DescriptorStat = DescriptorStat {
 };
 
 /// Replaces every method that takes a path.
-pub fn link(linker: &mut Linker<State>) -> Result<()> {
-    preopens::add_to_linker::<_, HasSelf<State>>(linker, |state| state)?;
+pub fn link(linker: &mut Linker<InstanceData>) -> Result<()> {
+    preopens::add_to_linker::<_, HasSelf<InstanceData>>(linker, |state| state)?;
     let mut types = linker.instance("wasi:filesystem/types@0.2.12")?;
     // `_` marks the path among the arguments, and `or` gives the answer for a directory on the way to a grant.
     macro_rules! routed {

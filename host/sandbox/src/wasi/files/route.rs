@@ -1,7 +1,7 @@
 use super::{Handle, WORKING_DIRECTORY};
 use crate::{
-    grants::{Attempt, Place, normalize},
-    instance::State,
+    grants::{Attempt, GrantedPath, normalize},
+    instance::InstanceData,
 };
 use std::{
     collections::HashMap,
@@ -32,7 +32,7 @@ pub(super) struct Route {
     pub rest: String,
 }
 
-impl State {
+impl InstanceData {
     fn locate(&self, base: &Handle, path: &str) -> FsResult<PathBuf> {
         let path = self
             .files
@@ -48,13 +48,13 @@ impl State {
 
     /// The paths that are granted for such access.
     fn granted(&self, perms: FsPerms) -> impl Iterator<Item = PathBuf> {
-        let permissions = &self.scope.tenant.permissions;
-        let readable = permissions.read.iter().filter(move |_| perms == ReadOnly);
-        permissions
+        let grants = &self.scope.tenant.grants;
+        let readable = grants.read.iter().filter(move |_| perms == ReadOnly);
+        grants
             .write
             .iter()
             .chain(readable)
-            .filter_map(Place::absolute)
+            .filter_map(GrantedPath::absolute)
     }
 
     /// A guest may learn that the directories on the way to its grants are directories, and nothing more.
