@@ -6,7 +6,6 @@ use clap::builder::styling::AnsiColor;
 use std::{
     fmt::Display,
     io::{self, Write},
-    process::ExitCode,
     sync::atomic::{AtomicBool, Ordering::Relaxed},
 };
 
@@ -35,10 +34,6 @@ pub fn note(message: impl Display) {
 
 pub fn warning(message: impl Display) {
     labelled("warning:", AnsiColor::Yellow, message);
-}
-
-pub fn exit(outcome: anyhow::Result<ExitCode>) -> ExitCode {
-    outcome.inspect_err(error).unwrap_or(ExitCode::FAILURE)
 }
 
 pub fn error(error: &anyhow::Error) {

@@ -20,4 +20,6 @@ use tfwasm_engine::lock;
 pub use component::{Component, Description, World};
 pub use grants::{Grants, GuestGrants, ProviderReference, UserGrants};
 pub use limits::Limits;
-pub use runtime::{COMPONENT_BYTES, compiler_key, is_precompiled_from, precompile, read_component};
+pub use runtime::COMPONENT_BYTES;
+#[cfg(feature = "compiler")]
+pub use runtime::compiler::{compiler_key, is_precompiled_from, precompile, read_component};

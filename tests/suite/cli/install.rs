@@ -57,7 +57,10 @@ fn both_clients_find_the_default_mirror() {
     folder
         .tfwasm(&["install"])
         .env("HOME", folder.root())
+        .env_remove("XDG_CONFIG_HOME")
+        .env_remove("XDG_DATA_HOME")
         .succeeds();
+    assert!(folder.path(".terraform.d/plugins").exists());
     for client in Client::BOTH {
         let tf = client.test_without_provider().env("HOME", folder.root());
         require(&tf, &["load"]);
@@ -66,6 +69,32 @@ fn both_clients_find_the_default_mirror() {
             .run(&["init"])
             .succeeds();
         tf.apply(FIREWALL).creates("load_set.a");
+    }
+}
+
+#[test]
+fn installing_does_not_move_opentofus_xdg_folder() {
+    for variable in ["XDG_CONFIG_HOME", "XDG_DATA_HOME"] {
+        let folder = Folder::of(LOAD);
+        let mut environment = BTreeMap::from([
+            ("HOME", folder.root().to_owned()),
+            ("XDG_CONFIG_HOME", PathBuf::new()),
+            ("XDG_DATA_HOME", PathBuf::new()),
+        ]);
+        environment.insert(variable, folder.path("xdg"));
+        folder.tfwasm(&["install"]).envs(&environment).succeeds();
+        assert!(!folder.path(".terraform.d").exists());
+
+        for client in Client::BOTH {
+            let mut tf = client.test_without_provider();
+            for (name, value) in &environment {
+                tf = tf.env(name, value);
+            }
+            require(&tf, &["load"]);
+            tf.write("client.tfrc", "").config(FIREWALL);
+            tf.run(&["init"]).succeeds();
+            tf.plan(FIREWALL).creates("load_set.a");
+        }
     }
 }
 
@@ -191,28 +220,14 @@ fn a_prebuilt_component_brings_no_grants_and_no_native_code() {
     assert!(api.requests().is_empty());
 }
 
-/// Symbols are a fifth of the host that a client hashes. A release build takes minutes, so this asks for cargo's plan.
+/// `tests/slow` builds it and looks at the executable. This asks only what cargo would build.
 #[test]
-fn a_release_build_strips_the_host() {
-    let mut cargo = Command::new(env!("CARGO"));
-    cargo.args([
-        "build",
-        "--locked",
-        "--release",
-        "--unit-graph",
-        "-Zunstable-options",
-    ]);
-    let printed = cargo
-        .env("RUSTC_BOOTSTRAP", "1")
-        .current_dir(root())
-        .succeeds()
-        .stdout;
-    let plan: serde_json::Value = serde_json::from_str(&printed).unwrap();
-    let host = plan["units"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .find(|unit| unit["target"]["name"] == "tfwasm-host")
-        .unwrap();
-    assert_eq!(host["profile"]["strip"]["resolved"]["Named"], "symbols");
+fn the_host_alone_depends_on_no_compiler() {
+    let dependencies = |package| {
+        let mut cargo = Command::new(env!("CARGO"));
+        cargo.args(["tree", "--locked", "--edges=normal", "--package", package]);
+        cargo.current_dir(root()).succeeds().stdout
+    };
+    assert!(dependencies("tfwasm").contains("cranelift-codegen"));
+    assert!(!dependencies("tfwasm-host").contains("cranelift-codegen"));
 }

@@ -77,6 +77,7 @@ fn tfwasm_in(folder: &Path, arguments: &[&str]) -> Command {
         .stdin(Stdio::null());
     command
         .env_remove("CLICOLOR_FORCE")
+        .env_remove("TFWASM_DEBUG")
         .env_remove("TF_REATTACH_PROVIDERS");
     command
 }

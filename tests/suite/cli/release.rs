@@ -59,48 +59,74 @@ fn the_sums_cover_the_zip_and_the_registry_manifest() {
     assert_eq!((lines.len(), lines.concat()), (2, text("SHA256SUMS")));
 }
 
-#[test]
-fn a_signed_release_from_elsewhere_has_the_same_bytes_and_verifies() {
-    let (folder, keys) = (Folder::of(LOAD), TempDir::new().unwrap());
-    let gpg = |program, arguments: &[&str]| {
-        Command::new(program)
-            .env("GNUPGHOME", keys.path())
-            .current_dir(folder.root())
-            .args(arguments)
-            .said()
-    };
-    let made = gpg(
-        "gpg",
-        &[
+/// A keyring with one key, for [`KEY`].
+struct Keyring(TempDir);
+
+impl Keyring {
+    fn with(algorithm: &str) -> Self {
+        let keyring = Self(TempDir::new().unwrap());
+        let generate = [
             "--batch",
             "--passphrase=",
             "--quick-generate-key",
             KEY,
-            "rsa2048",
-        ],
-    );
-    let mut package = folder.tfwasm(&["package", "--out", ".", "--sign", KEY]);
-    package
-        .env("GNUPGHOME", keys.path())
-        .env("TFWASM_CACHE_DIR", folder.path("cache"))
-        .env("TZ", "Asia/Tokyo");
-    let packaged = package
-        .arg("--host")
-        .arg(tfwasm().with_file_name("tfwasm-host"))
-        .said();
-    let (sums, signature) = (
-        format!("{STEM}_SHA256SUMS"),
-        format!("{STEM}_SHA256SUMS.sig"),
-    );
-    let verified = gpg("gpg", &["--verify", &signature, &sums]);
-    gpg("gpgconf", &["--kill", "gpg-agent"]);
+            algorithm,
+        ];
+        keyring.program("gpg").args(generate).succeeds();
+        keyring
+    }
 
-    assert!(
-        [&made, &packaged, &verified]
-            .iter()
-            .all(|said| said.code == Some(0)),
-        "{made:?} {packaged:?} {verified:?}"
-    );
+    fn program(&self, name: &str) -> Command {
+        let mut command = Command::new(name);
+        command.env("GNUPGHOME", self.0.path());
+        command
+    }
+}
+
+impl Drop for Keyring {
+    fn drop(&mut self) {
+        _ = self
+            .program("gpgconf")
+            .args(["--kill", "gpg-agent"])
+            .status();
+    }
+}
+
+#[test]
+fn an_ecc_key_is_refused_before_anything_is_written() {
+    let folder = Folder::of(LOAD);
+    // A small stand-in for this platform's host spares the time that zipping takes.
+    let header = &fs::read(tfwasm()).unwrap()[..20];
+    let mark = concat!("run by tfwasm-host ", env!("CARGO_PKG_VERSION"), ".");
+    folder.write("host", [header, mark.as_bytes()].concat());
+    for algorithm in ["ed25519", "nistp256"] {
+        let keyring = Keyring::with(algorithm);
+        folder
+            .tfwasm(&["package", "--host", "host", "--sign", KEY])
+            .env("GNUPGHOME", keyring.0.path())
+            .fails_with("is an ECC key, and the Terraform Registry takes only RSA and DSA");
+        assert!(!folder.path("dist").exists());
+    }
+}
+
+#[test]
+fn a_signed_release_from_elsewhere_has_the_same_bytes_and_verifies() {
+    let folder = Folder::of(LOAD);
+    let keyring = Keyring::with("rsa2048");
+    folder
+        .tfwasm(&["package", "--out", ".", "--sign", KEY, "--host"])
+        .arg(tfwasm().with_file_name("tfwasm-host"))
+        .env("GNUPGHOME", keyring.0.path())
+        .env("TFWASM_CACHE_DIR", folder.path("cache"))
+        .env("TZ", "Asia/Tokyo")
+        .succeeds();
+    let sums = format!("{STEM}_SHA256SUMS");
+    let signature = format!("{sums}.sig");
+    keyring
+        .program("gpg")
+        .args(["--verify", &signature, &sums])
+        .current_dir(folder.root())
+        .succeeds();
     assert!(
         !fs::read(folder.path(&signature))
             .unwrap()

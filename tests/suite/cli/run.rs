@@ -61,6 +61,40 @@ fn the_commands_status_and_output_are_passed_on() {
 }
 
 #[test]
+fn debug_mode_logs_as_text_without_being_asked_by_the_client() {
+    let folder = Folder::of(CATALOG);
+    let api = serve::notes_api();
+    let run = |flags: &[&str], command: &[&str]| {
+        let tf = Client::Terraform.test_without_provider();
+        require(&tf, &["catalog"]);
+        tf.config(format!(
+            "provider \"catalog\" {{ endpoint = {:?} }}\n{}",
+            api.url,
+            serve::NOTE
+        ));
+        let mut run = tfwasm_in(root(), &["run"]);
+        run.args(flags).arg(folder.root()).arg("--");
+        let mut run = wrapping(run, &tf.command(command));
+        run.env_remove("TF_LOG").env_remove("TF_LOG_PROVIDER");
+        run.succeeds().stderr
+    };
+    let apply = ["apply", "-auto-approve"];
+    let is_request = |line: &str| line.contains("[DEBUG]") && line.contains("POST");
+    assert!(!run(&[], &apply).lines().any(is_request));
+    let log = run(&["--debug"], &apply);
+    let request = log.lines().find(|line| is_request(line)).expect(&log);
+    assert!(
+        request.contains("tf_resource_type=catalog_note"),
+        "{request}"
+    );
+
+    let variable = folder
+        .tfwasm(&["run", "--debug", "--", "printenv", "TFWASM_DEBUG"])
+        .succeeds();
+    assert_eq!(variable.stdout, "1\n");
+}
+
+#[test]
 fn providers_that_the_caller_attached_stay_attached() {
     let (outer, inner) = (Folder::of(LOAD), Folder::of(CATALOG));
     let show = inner.tfwasm(&["run", "--", "sh", "-c", "echo \"$TF_REATTACH_PROVIDERS\""]);

@@ -2,10 +2,7 @@
 //!
 //! Precompiled code runs outside the sandbox's checks, so it is taken only from a folder that no other user can write.
 
-use crate::{
-    console, files,
-    package::{DESCRIPTION, PRECOMPILED, WASM},
-};
+use crate::{console, files};
 use anyhow::{Context, Result, ensure};
 use etcetera::BaseStrategy;
 use serde::{Deserialize, Serialize};
@@ -18,6 +15,7 @@ use std::{
     time::{Duration, SystemTime},
 };
 use tempfile::TempDir;
+use tfwasm_host::{DESCRIPTION, PRECOMPILED, WASM};
 use tfwasm_sandbox::{Component, Limits, World};
 
 const RECEIPT: &str = "receipt.json";

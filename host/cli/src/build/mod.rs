@@ -7,7 +7,6 @@ mod check;
 use crate::{
     console,
     manifest::{ComponentSource, Manifest, Mistakes},
-    package::{self, Code, Located, Package},
 };
 use anyhow::{Context, Result};
 use cache::{Cache, Prepared, digest};
@@ -17,6 +16,7 @@ use std::{
     path::{Path, PathBuf},
     time::Instant,
 };
+use tfwasm_host::{DefinitionSpan, Package, PackagedCode, PackagedGuest, PackagedModifier};
 use tfwasm_wit::{
     Text, Value,
     schema::{Kind, RequestedGrants},
@@ -26,22 +26,13 @@ pub struct Built {
     pub manifest: Manifest,
     pub package: Package,
     /// In the order of [`Manifest::sources`].
-    pub components: Vec<Component>,
+    pub components: Vec<BuiltComponent>,
 }
 
-pub struct Component {
+pub struct BuiltComponent {
     /// The `.wasm` file that was given, or that cargo made.
     pub file: PathBuf,
     pub prepared: Prepared,
-}
-
-/// A guest's description, with each definition left unread.
-#[derive(Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-struct Outline<'a> {
-    #[serde(borrow)]
-    definitions: Vec<&'a RawValue>,
-    asks: RequestedGrants,
 }
 
 pub fn build(folder: &Path, cache: &Cache) -> Result<Built> {
@@ -49,93 +40,89 @@ pub fn build(folder: &Path, cache: &Cache) -> Result<Built> {
     let manifest = Manifest::load(folder)?;
     let sources = manifest.sources();
     check::sources(&manifest, &sources)?;
-    let components = sources
-        .iter()
-        .map(|source| component(&manifest, source, cache))
-        .collect::<Result<Vec<_>, _>>()?;
-
-    let mut codes = sources
-        .iter()
-        .zip(&components)
-        .map(|(source, Component { prepared, .. })| {
-            (
-                source,
-                prepared,
-                Code {
-                    name: source.name.clone(),
-                    folder: prepared.folder.clone(),
-                    limits: source.limits,
-                },
-            )
-        });
-    let mut package = Package {
-        release: manifest.provider.clone(),
-        guests: Vec::new(),
-        modifiers: Vec::new(),
-    };
-    for (guest, (source, prepared, code)) in manifest.guests.iter().zip(&mut codes) {
-        let definitions =
-            locate(&prepared.description).map_err(|error| unusable(&manifest, source, &error))?;
-        let (allow, secrets) = (guest.allow.clone(), guest.secrets.clone());
-        package.guests.push(package::Guest {
-            code,
-            allow,
-            secrets,
-            definitions,
-        });
+    let mut components = Vec::new();
+    for source in &sources {
+        components.push(build_component(&manifest, source, cache)?);
     }
-    for (modifier, (.., code)) in manifest.modifiers.iter().zip(codes) {
-        package.modifiers.push(package::Modifier {
-            code,
-            attach: modifier.attach.clone(),
-            may: modifier.may.clone(),
-            config: Value::from(&plain(toml::Value::Table(modifier.config.clone()))),
-            warn_only: modifier.warn_only,
-            sensitive: modifier.sensitive,
-        });
-    }
+    let package = assemble(&manifest, &sources, &components)?;
     let built = Built {
         manifest,
         package,
         components,
     };
     check::provider(&built)?;
+    let seconds = started.elapsed().as_secs_f64();
     console::status(
         "Built",
-        format_args!(
-            "{} in {:.2}s",
-            built.package.release,
-            started.elapsed().as_secs_f64()
-        ),
+        format_args!("{} in {seconds:.2}s", built.manifest.provider),
     );
     Ok(built)
 }
 
-fn component(
+fn assemble(
+    manifest: &Manifest,
+    sources: &[ComponentSource],
+    components: &[BuiltComponent],
+) -> Result<Package> {
+    let code = |index: usize| PackagedCode {
+        name: sources[index].name.clone(),
+        folder: components[index].prepared.folder.clone(),
+        limits: sources[index].limits,
+    };
+    let mut guests = Vec::new();
+    for (index, guest) in manifest.guests.iter().enumerate() {
+        let definitions = locate_definitions(&components[index].prepared.description)
+            .context("the guest's description is malformed")
+            .map_err(|error| unusable(manifest, &sources[index], &error))?;
+        guests.push(PackagedGuest {
+            code: code(index),
+            allow: guest.allow.clone(),
+            secrets: guest.secrets.clone(),
+            definitions,
+        });
+    }
+    let mut modifiers = Vec::new();
+    for (index, modifier) in manifest.modifiers.iter().enumerate() {
+        modifiers.push(PackagedModifier {
+            code: code(guests.len() + index),
+            attach: modifier.attach.clone(),
+            may: modifier.may.clone(),
+            config: Value::from(&to_json(modifier.config.clone().into())),
+            warn_only: modifier.warn_only,
+            sensitive: modifier.sensitive,
+        });
+    }
+    Ok(Package {
+        address: manifest.provider.address.to_string(),
+        version: manifest.provider.version.clone(),
+        guests,
+        modifiers,
+    })
+}
+
+fn build_component(
     manifest: &Manifest,
     source: &ComponentSource,
     cache: &Cache,
-) -> Result<Component, Mistakes> {
+) -> Result<BuiltComponent, Mistakes> {
     let mistake = |key, message: &str, remedy| {
-        manifest
-            .document
-            .mistake(&format!("{}.{key}", source.place), message, remedy)
+        let place = format!("{}.{key}", source.place);
+        manifest.document.mistake(&place, message, remedy)
     };
     let (file, wasm) = read(&source.path).map_err(|error| unusable(manifest, source, &error))?;
     // Before any of it is compiled or run.
-    if let Some(pinned) = source
-        .sha256
-        .filter(|pinned| !pinned.eq_ignore_ascii_case(&digest(&wasm)))
-    {
-        let message = format!(
-            "{} is not the component that is pinned here",
-            file.display()
-        );
-        let remedy = format!(
-            "its sha256 is {}, not {pinned}; change the pin only if you expected that",
-            digest(&wasm)
-        );
-        return Err(mistake("sha256", &message, &remedy));
+    if let Some(pinned) = source.sha256 {
+        let actual = digest(&wasm);
+        if !pinned.eq_ignore_ascii_case(&actual) {
+            let message = format!(
+                "{} is not the component that is pinned here",
+                file.display()
+            );
+            let remedy = format!(
+                "its sha256 is {actual}, not {pinned}; change the pin only if you expected that"
+            );
+            return Err(mistake("sha256", &message, &remedy));
+        }
     }
     let prepared = cache
         .prepare(&source.name, &wasm, source.limits)
@@ -151,7 +138,7 @@ fn component(
             "this is a guest, not a modifier",
             "list it under `[[guest]]`",
         )),
-        _ => Ok(Component { file, prepared }),
+        _ => Ok(BuiltComponent { file, prepared }),
     }
 }
 
@@ -174,36 +161,49 @@ fn unusable(manifest: &Manifest, source: &ComponentSource, error: &anyhow::Error
     )
 }
 
-fn locate(description: &str) -> Result<Vec<Located>> {
-    #[derive(Default, Deserialize)]
-    #[serde(default)]
-    struct Heading {
-        kind: Kind,
-        name: Text,
-    }
-    let locate = |definition: &&RawValue| {
-        let (json, Heading { kind, name }) =
-            (definition.get(), serde_json::from_str(definition.get())?);
-        Ok(Located(
+/// A guest's description, with each definition left unread.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Outline<'a> {
+    #[serde(borrow)]
+    definitions: Vec<&'a RawValue>,
+    asks: RequestedGrants,
+}
+
+/// What the index says of a definition.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Heading {
+    kind: Kind,
+    name: Text,
+}
+
+fn locate_definitions(description: &str) -> Result<Vec<DefinitionSpan>> {
+    let outline: Outline = serde_json::from_str(description)?;
+    let mut spans = Vec::new();
+    for definition in outline.definitions {
+        // A slice of `description`, so its address gives its offset.
+        let json = definition.get();
+        let offset = json.as_ptr().addr() - description.as_ptr().addr();
+        let Heading { kind, name } = serde_json::from_str(json)?;
+        spans.push(DefinitionSpan {
             kind,
             name,
-            (json.as_ptr().addr() - description.as_ptr().addr()) as u64,
-            json.len(),
-        ))
-    };
-    let located = serde_json::from_str(description)
-        .and_then(|all: Outline| all.definitions.iter().map(locate).collect());
-    located.context("the guest's description is malformed")
+            offset: offset as u64,
+            length: json.len(),
+        });
+    }
+    Ok(spans)
 }
 
 /// Terraform has no dates, so TOML's become the strings that they were written as.
-fn plain(value: toml::Value) -> serde_json::Value {
+fn to_json(value: toml::Value) -> serde_json::Value {
     match value {
         toml::Value::Datetime(date) => date.to_string().into(),
-        toml::Value::Array(elements) => elements.into_iter().map(plain).collect(),
+        toml::Value::Array(elements) => elements.into_iter().map(to_json).collect(),
         toml::Value::Table(entries) => entries
             .into_iter()
-            .map(|(key, value)| (key, plain(value)))
+            .map(|(key, value)| (key, to_json(value)))
             .collect(),
         other => serde_json::json!(other),
     }

@@ -33,6 +33,16 @@ pub struct Project {
     pub dir: PathBuf,
 }
 
+#[derive(Args)]
+pub struct Served {
+    /// Folders that each hold a tfwasm.toml
+    #[arg(value_name = "DIR", default_value = ".")]
+    pub dirs: Vec<PathBuf>,
+    /// Log each request as it happens, and give a panic or trap its stack trace
+    #[arg(long)]
+    pub debug: bool,
+}
+
 #[derive(Subcommand)]
 pub enum Command {
     /// Start a provider or a modifier
@@ -55,16 +65,15 @@ pub enum Command {
     Install {
         #[command(flatten)]
         project: Project,
-        /// The root of the mirror [default: ~/.terraform.d/plugins, where both clients look]
+        /// The root of the mirror [default: a folder where both clients look, such as ~/.terraform.d/plugins]
         #[arg(long, value_name = "PATH")]
         mirror: Option<PathBuf>,
     },
     /// Serve providers from one process for one command
-    #[command(after_help = examples(&["tfwasm run -- terraform plan", "tfwasm run notes dns -- tofu -chdir=infra apply"]))]
+    #[command(after_help = examples(&["tfwasm run -- terraform plan", "tfwasm run --debug -- terraform apply", "tfwasm run notes dns -- tofu -chdir=infra apply"]))]
     Run {
-        /// Folders that each hold a tfwasm.toml
-        #[arg(value_name = "DIR", default_value = ".")]
-        dirs: Vec<PathBuf>,
+        #[command(flatten)]
+        served: Served,
         /// The command, whose exit status becomes that of tfwasm
         #[arg(last = true, required = true)]
         command: Vec<OsString>,
@@ -72,9 +81,8 @@ pub enum Command {
     /// Serve providers until stopped, and print TF_REATTACH_PROVIDERS
     #[command(after_help = examples(&["tfwasm serve notes dns", "tfwasm serve --watch"]))]
     Serve {
-        /// Folders that each hold a tfwasm.toml
-        #[arg(value_name = "DIR", default_value = ".")]
-        dirs: Vec<PathBuf>,
+        #[command(flatten)]
+        served: Served,
         /// Rebuild when a source changes, and keep the last good build if that fails
         #[arg(long)]
         watch: bool,
@@ -128,7 +136,7 @@ pub enum Command {
         /// Also package for the platform of this tfwasm-host executable, which must be of the same release; repeatable
         #[arg(long = "host", value_name = "FILE")]
         hosts: Vec<PathBuf>,
-        /// Sign SHA256SUMS with this GPG key: a fingerprint or an e-mail address
+        /// Sign SHA256SUMS with this RSA or DSA key of GPG: a fingerprint or an e-mail address
         #[arg(long, value_name = "KEY")]
         sign: Option<String>,
     },

@@ -1,40 +1,52 @@
 //! `tfwasm install`: a package in an unpacked filesystem mirror.
 
 use crate::{
+    build::Built,
     console, files,
-    package::{Host, Package},
+    package::{self, Contents, HostExecutable},
 };
 use anyhow::{Context, Result};
+use etcetera::BaseStrategy;
 use rustix::fs::{CWD, RenameFlags, renameat_with};
 use std::{
+    env,
     fs::{self, Permissions},
     os::unix::fs::PermissionsExt,
     path::{Path, PathBuf},
 };
 
-/// Where Terraform and OpenTofu both look, unless their configuration has a `provider_installation` block.
+/// Where Terraform and OpenTofu both look, unless they have a `provider_installation` block.
 pub fn default_mirror() -> Result<PathBuf> {
-    Ok(std::env::home_dir()
-        .context("there is no home folder, so give --mirror")?
-        .join(".terraform.d/plugins"))
+    let home = env::home_dir().context("there is no home folder, so give --mirror")?;
+    let dot_folder = home.join(".terraform.d");
+    // OpenTofu keeps its settings and credentials in the XDG folders only while there is no
+    // `~/.terraform.d`, so creating that would hide them.
+    let is_set = |variable| env::var_os(variable).is_some_and(|folder| !folder.is_empty());
+    let uses_xdg = is_set("XDG_CONFIG_HOME") || is_set("XDG_DATA_HOME");
+    if dot_folder.exists() || !uses_xdg {
+        return Ok(dot_folder.join("plugins"));
+    }
+    if cfg!(target_os = "macos") {
+        return Ok(home.join("Library/Application Support/io.terraform/plugins"));
+    }
+    Ok(etcetera::choose_base_strategy()?
+        .data_dir()
+        .join("terraform/plugins"))
 }
 
-pub fn install(package: &Package, mirror: &Path) -> Result<()> {
-    let (release, host) = (&package.release, Host::own()?);
+pub fn install(built: &Built, mirror: &Path) -> Result<()> {
+    let release = &built.manifest.provider;
+    let host = HostExecutable::own()?;
     let version = mirror.join(release.address.folder()).join(&release.version);
     let folder = version.join(host.platform.name);
-    let contents = package.contents(host)?;
-    if contents
-        .iter()
-        .all(|(name, file)| fs::read(folder.join(name)).is_ok_and(|bytes| bytes == file.bytes))
-        && files::under(&folder).count() == contents.len()
-    {
+    let contents = package::contents(built, host)?;
+    if is_installed(&contents, &folder) {
         console::status("Fresh", format_args!("{release} in {}", mirror.display()));
         return Ok(());
     }
 
     fs::create_dir_all(&version).with_context(|| format!("cannot create {}", version.display()))?;
-    // Clients pass over a folder that is not named for a host.
+    // Clients pass over a folder that is not named for a registry host.
     let staging = tempfile::Builder::new()
         .prefix(".tfwasm")
         .tempdir_in(mirror)?;
@@ -59,4 +71,11 @@ pub fn install(package: &Package, mirror: &Path) -> Result<()> {
         );
     }
     Ok(())
+}
+
+fn is_installed(contents: &Contents, folder: &Path) -> bool {
+    let has_every_file = contents
+        .iter()
+        .all(|(name, file)| fs::read(folder.join(name)).is_ok_and(|bytes| bytes == file.bytes));
+    has_every_file && files::under(folder).count() == contents.len()
 }

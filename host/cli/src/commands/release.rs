@@ -1,9 +1,9 @@
 //! `tfwasm package`: the files of a Registry release.
 
 use crate::{
-    build::cache::digest,
-    console,
-    package::{Contents, Host, Package, Platform},
+    build::{Built, cache::digest},
+    console, files,
+    package::{self, Contents, HostExecutable, Platform},
 };
 use anyhow::{Context, Result, ensure};
 use std::{
@@ -17,56 +17,63 @@ use zip::{DateTime, ZipWriter, write::SimpleFileOptions};
 
 const REGISTRY_MANIFEST: &str = "{\"version\":1,\"metadata\":{\"protocol_versions\":[\"6.0\"]}}\n";
 
-pub fn release(package: &Package, out: &Path, hosts: &[PathBuf], key: Option<&str>) -> Result<()> {
-    let mut executables = BTreeMap::new();
-    for path in hosts {
-        let host =
-            Host::read(path).with_context(|| format!("cannot use {} as a host", path.display()))?;
-        let platform = host.platform;
-        ensure!(
-            executables.insert(platform, host).is_none(),
-            "two hosts were given for {}",
-            platform.name
-        );
-    }
-    if let Entry::Vacant(own) = executables.entry(Platform::current()?) {
-        own.insert(Host::own()?);
-    }
+/// OpenPGP's numbers for RSA, RSA for signing only, and DSA.
+const ACCEPTED_ALGORITHMS: [&str; 3] = ["1", "3", "17"];
 
-    let release = &package.release;
+pub fn release(built: &Built, out: &Path, hosts: &[PathBuf], key: Option<&str>) -> Result<()> {
+    let release = &built.manifest.provider;
     let stem = format!("{}_{}", release.address.file_stem(), release.version);
-    let mut files = BTreeMap::from([(
+    let mut assets = BTreeMap::new();
+    assets.insert(
         format!("{stem}_manifest.json"),
-        REGISTRY_MANIFEST.as_bytes().to_vec(),
-    )]);
-    for (platform, host) in executables {
+        Vec::from(REGISTRY_MANIFEST),
+    );
+    for (platform, host) in hosts_by_platform(hosts)? {
         console::status("Packaging", format_args!("{release} for {}", platform.name));
-        files.insert(
-            format!("{stem}_{}.zip", platform.name),
-            zip(package.contents(host)?)?,
-        );
+        let zipped = zip(package::contents(built, host)?)?;
+        assets.insert(format!("{stem}_{}.zip", platform.name), zipped);
     }
-    let sums: String = files
+    let sums: String = assets
         .iter()
         .map(|(name, bytes)| format!("{}  {name}\n", digest(bytes)))
         .collect();
     let signature = format!("{stem}_SHA256SUMS.sig");
     if let Some(key) = key {
-        files.insert(signature.clone(), sign(&sums, key)?);
+        assets.insert(signature.clone(), sign(&sums, key)?);
     }
-    files.insert(format!("{stem}_SHA256SUMS"), sums.into());
+    assets.insert(format!("{stem}_SHA256SUMS"), sums.into());
 
     fs::create_dir_all(out).with_context(|| format!("cannot create {}", out.display()))?;
     // The signature of an earlier run would not vouch for these sums.
     if out.join(&signature).exists() {
         fs::remove_file(out.join(&signature))?;
     }
-    for (name, bytes) in files {
+    for (name, bytes) in assets {
         let path = out.join(name);
-        crate::files::write(&path, &bytes)?;
+        files::write(&path, &bytes)?;
         console::status("Wrote", path.display());
     }
     Ok(())
+}
+
+/// The hosts that were given, and our own unless one of them is for this platform.
+fn hosts_by_platform(given: &[PathBuf]) -> Result<BTreeMap<Platform, HostExecutable>> {
+    let mut hosts = BTreeMap::new();
+    for path in given {
+        let host = HostExecutable::read(path)
+            .with_context(|| format!("cannot use {} as a host", path.display()))?;
+        let platform = host.platform;
+        ensure!(
+            !hosts.contains_key(&platform),
+            "two hosts were given for {}",
+            platform.name
+        );
+        hosts.insert(platform, host);
+    }
+    if let Entry::Vacant(own) = hosts.entry(Platform::current()?) {
+        own.insert(HostExecutable::own()?);
+    }
+    Ok(hosts)
 }
 
 /// The same contents give the same bytes: names are sorted, and times and modes fixed.
@@ -91,16 +98,35 @@ fn sign(text: &str, key: &str) -> Result<Vec<u8>> {
             "--batch",
             "--no-armor",
             "--output=-",
+            "--status-fd=2",
             &format!("--local-user={key}"),
             "--detach-sign",
         ])
         .arg(signed.path())
         .output()
         .context("cannot run gpg, which signing needs")?;
+    let report = String::from_utf8_lossy(&output.stderr);
+    let messages: Vec<_> = report
+        .lines()
+        .filter(|line| !line.starts_with("[GNUPG:]"))
+        .collect();
     ensure!(
         output.status.success(),
         "gpg could not sign with {key}:\n{}",
-        String::from_utf8_lossy(&output.stderr).trim()
+        messages.join("\n")
+    );
+
+    let algorithm = signing_algorithm(&report).context("gpg did not say how it signed")?;
+    ensure!(
+        ACCEPTED_ALGORITHMS.contains(&algorithm),
+        "{key} is an ECC key, and the Terraform Registry takes only RSA and DSA keys; \
+         make one with `gpg --quick-generate-key EMAIL rsa4096`"
     );
     Ok(output.stdout)
+}
+
+/// From the status line `[GNUPG:] SIG_CREATED D ALGORITHM ...`, which also covers a subkey.
+fn signing_algorithm(report: &str) -> Option<&str> {
+    let (_, fields) = report.split_once("[GNUPG:] SIG_CREATED D ")?;
+    fields.split(' ').next()
 }

@@ -2,9 +2,8 @@
 
 use crate::{
     build::{Built, build, cache::Cache, cargo},
-    console,
-    manifest::{self, Address, Manifest},
-    package::Package,
+    console, files,
+    manifest::{self, Manifest},
 };
 use anyhow::{Result, ensure};
 use std::{
@@ -13,9 +12,11 @@ use std::{
     time::SystemTime,
 };
 use tfwasm_engine::Provider;
+use tfwasm_host::Package;
 use tfwasm_protocol::Session;
 use tokio::sync::watch::Sender;
 
+/// Each file's time of change and length.
 type Stamps = BTreeMap<PathBuf, (SystemTime, u64)>;
 
 pub struct Watched {
@@ -30,10 +31,11 @@ pub struct Watched {
 impl Watched {
     pub fn build(folder: &Path, cache: &Cache) -> Result<Self> {
         // Taken first, so that an edit during the build is not missed.
-        let mut seen = stamps(sources(folder));
+        let before_build = stamps(sources(folder));
         let built = build(folder, cache)?;
         let inputs = inputs(&built);
-        seen = stamps(inputs.clone()).into_iter().chain(seen).collect();
+        let mut seen = stamps(inputs.clone());
+        seen.extend(before_build);
         let provider = Sender::new(built.package.provider()?);
         Ok(Self {
             folder: folder.into(),
@@ -44,8 +46,8 @@ impl Watched {
         })
     }
 
-    pub fn address(&self) -> &Address {
-        &self.package.release.address
+    pub fn address(&self) -> &str {
+        &self.package.address
     }
 
     /// Gives each new connection the latest good build. Open ones keep the build that they began with.
@@ -56,9 +58,11 @@ impl Watched {
 
     pub fn refresh(&mut self, cache: &Cache) {
         let now = stamps(sources(&self.folder).into_iter().chain(self.inputs.clone()));
-        if now != std::mem::replace(&mut self.seen, now.clone())
-            && let Err(error) = self.rebuild(cache)
-        {
+        if now == self.seen {
+            return;
+        }
+        self.seen = now;
+        if let Err(error) = self.rebuild(cache) {
             console::error(&error);
             console::warning(format_args!(
                 "still serving the last good build of {}",
@@ -70,25 +74,27 @@ impl Watched {
     fn rebuild(&mut self, cache: &Cache) -> Result<()> {
         let built = build(&self.folder, cache)?;
         ensure!(
-            built.package.release.address == *self.address(),
+            built.package.address == self.address(),
             "to serve another address, start again"
         );
         self.inputs = inputs(&built);
         if built.package != self.package {
             self.provider.send_replace(built.package.provider()?);
             self.package = built.package;
-            console::status("Swapped", &self.package.release);
+            console::status("Swapped", &built.manifest.provider);
         }
         Ok(())
     }
 }
 
 fn inputs(built: &Built) -> Vec<PathBuf> {
-    let components = built.components.iter().zip(built.manifest.sources());
-    components
-        .filter(|(_, source)| source.path.is_dir())
-        .flat_map(|(it, _)| cargo::inputs(&it.file))
-        .collect()
+    let mut inputs = Vec::new();
+    for (component, source) in built.components.iter().zip(built.manifest.sources()) {
+        if source.path.is_dir() {
+            inputs.extend(cargo::inputs(&component.file));
+        }
+    }
+    inputs
 }
 
 /// The manifest, prebuilt components, and the code of each crate, which includes files that no good build has seen.
@@ -96,10 +102,8 @@ fn sources(folder: &Path) -> Vec<PathBuf> {
     let mut paths = vec![folder.join(manifest::FILE)];
     for source in Manifest::load(folder).iter().flat_map(Manifest::sources) {
         if source.path.is_dir() {
-            paths.extend(
-                crate::files::under(&source.path.join("src"))
-                    .chain([source.path.join("Cargo.toml")]),
-            );
+            paths.extend(files::under(&source.path.join("src")));
+            paths.push(source.path.join("Cargo.toml"));
         } else {
             paths.push(source.path);
         }

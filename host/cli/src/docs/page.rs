@@ -6,12 +6,13 @@ use super::{
     markdown::{code, code_block, plain, quoted},
     section,
 };
-use crate::{build::Built, files, package::Package, schema};
+use crate::{build::Built, files, schema};
 use anyhow::{Result, ensure};
 use std::{
     collections::BTreeMap,
     path::{Path, PathBuf},
 };
+use tfwasm_host::Package;
 use tfwasm_sandbox::Grants;
 use tfwasm_wit::{
     Type,
@@ -20,7 +21,7 @@ use tfwasm_wit::{
 
 /// The pages, by their paths under `docs`.
 pub fn all(built: &Built) -> Result<BTreeMap<PathBuf, String>> {
-    let (provider, mut pages) = (&built.package.release.address.name, BTreeMap::new());
+    let (provider, mut pages) = (&built.manifest.provider.address.name, BTreeMap::new());
     for definition in schema::definitions(&built.package.provider()?)? {
         let Some((folder, title)) = section(definition.kind) else {
             continue;
@@ -46,6 +47,7 @@ pub fn all(built: &Built) -> Result<BTreeMap<PathBuf, String>> {
             .join(folder)
             .join(name);
         let page = Page {
+            provider,
             package: &built.package,
             definition: &definition,
             title,
@@ -61,6 +63,7 @@ pub fn all(built: &Built) -> Result<BTreeMap<PathBuf, String>> {
 }
 
 struct Page<'a> {
+    provider: &'a str,
     package: &'a Package,
     definition: &'a Definition,
     title: &'static str,
@@ -75,7 +78,7 @@ impl Page<'_> {
             },
             title,
         ) = (self.definition, self.title);
-        let provider = &self.package.release.address.name;
+        let provider = self.provider;
         let (page_title, heading) = match kind {
             Kind::Provider => (
                 format!("{provider} Provider"),

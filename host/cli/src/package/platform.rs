@@ -1,4 +1,4 @@
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use std::env::consts::{ARCH, OS};
 
 /// A system that a package can be made for.
@@ -8,58 +8,61 @@ pub struct Platform {
     pub name: &'static str,
     /// As the compiler spells it.
     pub triple: &'static str,
-    /// As Rust's constants spell it.
-    system: (&'static str, &'static str),
 }
 
-const PLATFORMS: [Platform; 4] = [
-    Platform {
-        name: "darwin_amd64",
-        triple: "x86_64-apple-darwin",
-        system: ("macos", "x86_64"),
-    },
-    Platform {
-        name: "darwin_arm64",
-        triple: "aarch64-apple-darwin",
-        system: ("macos", "aarch64"),
-    },
-    Platform {
-        name: "linux_amd64",
-        triple: "x86_64-unknown-linux-gnu",
-        system: ("linux", "x86_64"),
-    },
-    Platform {
-        name: "linux_arm64",
-        triple: "aarch64-unknown-linux-gnu",
-        system: ("linux", "aarch64"),
-    },
-];
+const DARWIN_AMD64: Platform = Platform {
+    name: "darwin_amd64",
+    triple: "x86_64-apple-darwin",
+};
+const DARWIN_ARM64: Platform = Platform {
+    name: "darwin_arm64",
+    triple: "aarch64-apple-darwin",
+};
+const LINUX_AMD64: Platform = Platform {
+    name: "linux_amd64",
+    triple: "x86_64-unknown-linux-gnu",
+};
+const LINUX_ARM64: Platform = Platform {
+    name: "linux_arm64",
+    triple: "aarch64-unknown-linux-gnu",
+};
 
 impl Platform {
     pub fn current() -> Result<Self> {
-        let found = PLATFORMS
-            .into_iter()
-            .find(|platform| platform.system == (OS, ARCH));
-        found.with_context(|| format!("cannot make packages for {OS} on {ARCH}"))
+        Ok(match (OS, ARCH) {
+            ("macos", "x86_64") => DARWIN_AMD64,
+            ("macos", "aarch64") => DARWIN_ARM64,
+            ("linux", "x86_64") => LINUX_AMD64,
+            ("linux", "aarch64") => LINUX_ARM64,
+            _ => bail!("cannot make packages for {OS} on {ARCH}"),
+        })
     }
 
-    /// Reads the platform from an executable's ELF or Mach-O header.
     pub fn of_executable(bytes: &[u8]) -> Result<Self> {
-        let system = match (bytes.get(..4), bytes.get(4..8), bytes.get(18..20)) {
-            (Some(b"\x7fELF"), _, Some([62, 0])) => ("linux", "x86_64"),
-            (Some(b"\x7fELF"), _, Some([183, 0])) => ("linux", "aarch64"),
-            (Some(b"\xcf\xfa\xed\xfe"), Some([7, 0, 0, 1]), _) => ("macos", "x86_64"),
-            (Some(b"\xcf\xfa\xed\xfe"), Some([12, 0, 0, 1]), _) => ("macos", "aarch64"),
-            _ => ("", ""),
-        };
-        let found = PLATFORMS
-            .into_iter()
-            .find(|platform| platform.system == system);
-        found.with_context(|| {
-            format!(
-                "it is not an executable for any of {}",
-                PLATFORMS.map(|p| p.name).join(", ")
-            )
+        Self::of_header(bytes).with_context(|| {
+            let known = [DARWIN_AMD64, DARWIN_ARM64, LINUX_AMD64, LINUX_ARM64];
+            let names = known.map(|platform| platform.name).join(", ");
+            format!("it is not an executable for any of {names}")
         })
+    }
+
+    fn of_header(bytes: &[u8]) -> Option<Self> {
+        const ELF: &[u8] = b"\x7fELF";
+        const MACH_O: &[u8] = b"\xcf\xfa\xed\xfe";
+        match bytes.get(..4)? {
+            // `e_machine`
+            ELF => match bytes.get(18..20)? {
+                [62, 0] => Some(LINUX_AMD64),
+                [183, 0] => Some(LINUX_ARM64),
+                _ => None,
+            },
+            // `cputype`
+            MACH_O => match bytes.get(4..8)? {
+                [7, 0, 0, 1] => Some(DARWIN_AMD64),
+                [12, 0, 0, 1] => Some(DARWIN_ARM64),
+                _ => None,
+            },
+            _ => None,
+        }
     }
 }

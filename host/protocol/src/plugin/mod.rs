@@ -39,7 +39,7 @@ pub fn launched_by_client() -> bool {
 pub fn serve<R: Responder, NewResponder: Fn() -> R>(
     load: impl FnOnce() -> NewResponder,
 ) -> Result<Infallible> {
-    logging::init();
+    logging::init(logging::Reader::Client);
     let runtime = crate::runtime()?;
     if let Err(error) = runtime.block_on(listen(load)) {
         // The client shows what it reads in place of a handshake, and hides stderr.

@@ -1,10 +1,12 @@
 //! The parts of wasmtime that all components share. None exists until a component is first used.
 
 mod code;
+#[cfg(feature = "compiler")]
+pub(crate) mod compiler;
 mod ticker;
 
+pub use code::COMPONENT_BYTES;
 pub(crate) use code::load;
-pub use code::{COMPONENT_BYTES, compiler_key, is_precompiled_from, precompile, read_component};
 
 use crate::{instance::InstanceData, provider, wasi};
 use std::{collections::BTreeMap, sync::Mutex};
@@ -51,12 +53,12 @@ impl Runtime {
         if allocation == Allocation::Pooled {
             config.allocation_strategy(pool());
         }
-        let engine = Engine::new(
-            config
-                .enable_compiler(false)
-                .max_wasm_stack(stack)
-                .async_stack_size(stack + HOST_STACK),
-        )?;
+        #[cfg(feature = "compiler")]
+        config.enable_compiler(false);
+        config
+            .max_wasm_stack(stack)
+            .async_stack_size(stack + HOST_STACK);
+        let engine = Engine::new(&config)?;
         let mut linker = Linker::new(&engine);
         wasi::link(&mut linker)?;
         provider::link(&mut linker)?;
@@ -92,9 +94,9 @@ fn pool() -> PoolingAllocationConfig {
 /// wasmtime's own check looks at the major version alone.
 fn version() -> String {
     format!(
-        "tfwasm-{}-cranelift-{}",
+        "tfwasm-{}-wasmtime-{}",
         env!("CARGO_PKG_VERSION"),
-        cranelift_codegen::VERSION
+        wasmtime_environ::VERSION
     )
 }
 

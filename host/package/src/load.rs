@@ -1,6 +1,9 @@
 //! Turns a package into the engine's provider, reading as little as it can.
 
-use super::{Code, DESCRIPTION, Guest, Located, Modifier, PRECOMPILED, Package, WASM};
+use crate::{
+    DESCRIPTION, DefinitionSpan, PRECOMPILED, Package, PackagedCode, PackagedGuest,
+    PackagedModifier, WASM,
+};
 use anyhow::{Context, Result};
 use std::{fs::File, os::unix::fs::FileExt, sync::Arc};
 use tfwasm_engine::{Attachment, Entry, Member, Provider};
@@ -14,41 +17,29 @@ impl Package {
             .iter()
             .map(|guest| guest.code.name.as_str())
             .collect();
-        let user_grants = UserGrants::load(&self.release.address.to_string(), &names);
+        let user_grants = UserGrants::load(&self.address, &names);
         let members = self
             .guests
             .iter()
             .map(|guest| member(guest, &user_grants))
             .collect::<Result<_>>()?;
-        Ok(Provider::new(
-            members,
-            self.modifiers
-                .iter()
-                .map(attachment)
-                .collect::<Result<_>>()?,
-        ))
+        let modifiers = self
+            .modifiers
+            .iter()
+            .map(attachment)
+            .collect::<Result<_>>()?;
+        Ok(Provider::new(members, modifiers))
     }
 }
 
-fn member(guest: &Guest, user_grants: &UserGrants) -> Result<Member> {
+fn member(guest: &PackagedGuest, user_grants: &UserGrants) -> Result<Member> {
     let path = guest.code.folder.join(DESCRIPTION);
-    let file =
-        Arc::new(File::open(&path).with_context(|| format!("cannot read {}", path.display()))?);
+    let file = File::open(&path).with_context(|| format!("cannot read {}", path.display()))?;
+    let file = Arc::new(file);
     let entries = guest
         .definitions
         .iter()
-        .map(|&Located(kind, ref name, offset, length)| {
-            let (file, label) = (file.clone(), name.clone());
-            let load = move || {
-                definition(&file, offset, length)
-                    .map_err(|error| format!("{kind} {label}: {error}"))
-            };
-            Entry {
-                kind,
-                name: name.clone(),
-                load: Box::new(load),
-            }
-        });
+        .map(|span| entry(file.clone(), span.clone()));
     Ok(Member {
         name: guest.code.name.clone(),
         guest: component(&guest.code).into_guest(user_grants.apply(&guest.code.name, &guest.allow)),
@@ -57,14 +48,25 @@ fn member(guest: &Guest, user_grants: &UserGrants) -> Result<Member> {
     })
 }
 
-fn definition(file: &File, offset: u64, length: usize) -> Result<Definition> {
-    let mut json = vec![0; length];
-    file.read_exact_at(&mut json, offset)?;
+fn entry(description: Arc<File>, span: DefinitionSpan) -> Entry {
+    Entry {
+        kind: span.kind,
+        name: span.name.clone(),
+        load: Box::new(move || {
+            read_definition(&description, &span)
+                .map_err(|error| format!("{} {}: {error}", span.kind, span.name))
+        }),
+    }
+}
+
+fn read_definition(description: &File, span: &DefinitionSpan) -> Result<Definition> {
+    let mut json = vec![0; span.length];
+    description.read_exact_at(&mut json, span.offset)?;
     Ok(serde_json::from_slice(&json)?)
 }
 
-fn attachment(modifier: &Modifier) -> Result<Attachment> {
-    let Modifier {
+fn attachment(modifier: &PackagedModifier) -> Result<Attachment> {
+    let PackagedModifier {
         code,
         attach,
         may,
@@ -72,7 +74,7 @@ fn attachment(modifier: &Modifier) -> Result<Attachment> {
         warn_only,
         sensitive,
     } = modifier.clone();
-    let description = serde_json::from_slice(&crate::files::read(&code.folder.join(DESCRIPTION))?)
+    let description = serde_json::from_slice(&crate::read(&code.folder.join(DESCRIPTION))?)
         .with_context(|| format!("the description of modifier {} is malformed", code.name))?;
     let rule = component(&code).into_modifier();
     Ok(Attachment {
@@ -91,13 +93,8 @@ fn attachment(modifier: &Modifier) -> Result<Attachment> {
     unsafe_code,
     reason = "the folder is in the host's own package or the user's private cache"
 )]
-fn component(code: &Code) -> Component {
-    unsafe {
-        Component::new(
-            &code.name,
-            code.folder.join(WASM),
-            code.folder.join(PRECOMPILED),
-            code.limits,
-        )
-    }
+fn component(code: &PackagedCode) -> Component {
+    let wasm = code.folder.join(WASM);
+    let precompiled = code.folder.join(PRECOMPILED);
+    unsafe { Component::new(&code.name, wasm, precompiled, code.limits) }
 }

@@ -62,5 +62,9 @@ pub async fn supervise(
             _ = terminations.recv() => forward(pid, Signal::TERM),
         };
     };
-    Ok((status.code().unwrap_or(128 + status.signal().unwrap_or(0)) as u8).into())
+    let code = match status.code() {
+        Some(code) => code,
+        None => 128 + status.signal().unwrap_or(0),
+    };
+    Ok(ExitCode::from(code as u8))
 }

@@ -1,0 +1,49 @@
+//! The provider in every package.
+//!
+//! The client hashes it for each command, so it has no commands and no compiler. The client also
+//! starts it several times, so it does nothing that packaging could.
+
+use anyhow::Result;
+use std::process::ExitCode;
+use tfwasm_host::Package;
+use tfwasm_protocol::{Session, plugin};
+
+/// `tfwasm package` knows a host, and its version, by these words.
+static MARK: &str = concat!("run by tfwasm-host ", env!("CARGO_PKG_VERSION"), ".");
+
+fn main() -> ExitCode {
+    let outcome = if plugin::launched_by_client() {
+        serve()
+    } else {
+        explain()
+    };
+    if let Err(error) = outcome {
+        eprintln!("error: {error:#}");
+    }
+    // Serving ends the process by itself when all is well.
+    ExitCode::FAILURE
+}
+
+fn serve() -> Result<()> {
+    plugin::serve(|| {
+        let provider = Package::own()
+            .and_then(|package| package.provider())
+            .map_err(|error| format!("{error:#}"));
+        move || Session::new(provider.as_ref())
+    })?;
+    Ok(())
+}
+
+/// For a person who runs the executable.
+fn explain() -> Result<()> {
+    let is_in_package = !std::env::current_exe()?.ends_with(env!("CARGO_BIN_NAME"));
+    if is_in_package {
+        let package = Package::own()?;
+        let (address, version) = (package.address, package.version);
+        eprintln!("This is the provider {address} v{version}, {MARK}");
+    } else {
+        eprintln!("Each provider that `tfwasm install` or `tfwasm package` makes is {MARK}");
+    }
+    eprintln!("It is a plugin: Terraform or OpenTofu starts it when a configuration requires it.");
+    Ok(())
+}
