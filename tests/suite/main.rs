@@ -7,6 +7,7 @@ mod hardening;
 mod modifiers;
 mod plans;
 mod plugin;
+mod proto;
 mod random;
 mod releases;
 mod sandbox;

@@ -1,6 +1,6 @@
 //! File operations whose errors name the file.
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use std::{
     fs::{self, Permissions},
     io::{self, Write},
@@ -14,9 +14,9 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
 
 /// UTF-8 text, without the byte-order mark and carriage returns that Windows adds.
 pub fn read_text(path: &Path) -> Result<String> {
-    let text = String::from_utf8(read(path)?)
-        .ok()
-        .with_context(|| format!("{} is not saved as UTF-8", path.display()))?;
+    let Ok(text) = String::from_utf8(read(path)?) else {
+        bail!("{} is not saved as UTF-8", path.display());
+    };
     Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n"))
 }
 
@@ -29,7 +29,8 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
             .permissions(Permissions::from_mode(0o666))
             .tempfile_in(folder)?;
         file.write_all(bytes)?;
-        file.persist(path).map(drop).map_err(Into::into)
+        file.persist(path)?;
+        Ok(())
     };
     attempt().with_context(|| format!("cannot write {}", path.display()))
 }
@@ -43,6 +44,13 @@ pub fn under(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     entries
         .map(walkdir::DirEntry::into_path)
         .filter(|path| path.is_file())
+}
+
+/// The files in a folder itself, in the order of their names. None if there is no such folder.
+pub fn directly_in(folder: &Path) -> Vec<PathBuf> {
+    under(folder)
+        .filter(|path| path.parent() == Some(folder))
+        .collect()
 }
 
 /// A temporary folder that no other user can enter.

@@ -25,4 +25,7 @@ pub use threads::{LARGE_REQUEST_BYTES, runtime};
 #[allow(clippy::large_enum_variant)]
 pub mod wire {
     tonic::include_proto!("tfplugin6");
+
+    /// The `.proto` files, as an encoded `FileDescriptorSet`.
+    pub const DESCRIPTORS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/descriptors.bin"));
 }

@@ -92,6 +92,100 @@ fn checking_finds_an_edited_a_missing_and_a_leftover_page_and_writes_nothing() {
     assert!(files(&folder.path("docs")) == fresh);
 }
 
+const MARK: &str = "---\n# Written by `tfwasm docs`, which undoes any edit.\n";
+
+/// As `tfplugindocs validate` requires.
+#[test]
+fn the_index_has_no_subcategory() {
+    let folder = documented();
+    assert!(!folder.read("docs/index.md").contains("subcategory"));
+    assert!(
+        folder
+            .read("docs/resources/note.md")
+            .contains("subcategory")
+    );
+}
+
+#[test]
+fn a_template_of_tfplugindocs_shapes_its_page() {
+    let folder = documented();
+    let default_page = folder.read("docs/resources/note.md");
+    let (_, schema_and_import) = default_page.split_once("## Schema").unwrap();
+    let template = r#"---
+page_title: "{{.Name}} {{.Type}} - {{.ProviderName}}"
+subcategory: "{{ index (split .Name "_") 1 | title }}"
+description: |-
+{{ .Description | plainmarkdown | trimspace | prefixlines "  " }}
+---
+{{/* Any kind of resource. */ -}}
+{{ range .ExampleFiles }}{{ tffile . }}{{ end }}
+{{- if .HasImport }}
+{{ codefile "shell" .ImportFile }}
+{{- else }}{{ .SchemaMarkdown }}
+
+{{ .ImportMarkdown }}
+{{- end }}
+"#;
+    folder.write(
+        "templates/resources.md.tmpl",
+        format!("\u{feff}{}", template.replace('\n', "\r\n")),
+    );
+    folder.tfwasm(&["docs"]).succeeds();
+
+    assert_eq!(
+        folder.read("docs/resources/note.md"),
+        format!(
+            "{MARK}page_title: \"catalog_note Resource - terraform-provider-catalog\"\n\
+             subcategory: \"Note\"\ndescription: |-\n  A note on the server.\n---\n\
+             ## Schema{schema_and_import}"
+        )
+    );
+    let examples = "````terraform\n# ``` is no way out\nlocals {}\n````\n\
+                    ```shell\nterraform import catalog_shelf.a hall/tall\n```\n";
+    assert!(folder.read("docs/resources/shelf.md").ends_with(examples));
+    assert!(!folder.read("docs/resources/unruly.md").contains("[2J<b>"));
+    folder.tfwasm(&["docs", "--check"]).succeeds();
+}
+
+#[test]
+fn a_pages_own_template_wins_and_guides_follow_theirs() {
+    let folder = documented();
+    folder.write("templates/resources.md.tmpl", "Any {{ .Type | lower }}.");
+    folder.write("templates/resources/note.md", "Just {{ this }}.");
+    folder.write(
+        "templates/guides/start.md.tmpl",
+        "Use {{ .ProviderShortName }}.",
+    );
+    folder.tfwasm(&["docs"]).succeeds();
+    for (page, text) in [
+        ("docs/resources/shelf.md", "Any resource."),
+        ("docs/resources/note.md", "Just {{ this }}."),
+        ("docs/guides/start.md", "Use catalog."),
+    ] {
+        assert_eq!(folder.read(page), format!("{MARK}---\n\n{text}"));
+    }
+
+    fs::remove_dir_all(folder.path("templates/guides")).unwrap();
+    folder.tfwasm(&["docs"]).succeeds();
+    assert!(!folder.path("docs/guides/start.md").exists());
+}
+
+#[test]
+fn a_mistake_in_a_template_is_named() {
+    let folder = documented();
+    for (template, cause) in [
+        ("{{ .Nmae }}", "Nmae"),
+        ("{{ tffile \"absent.tf\" }}", "absent.tf"),
+        ("\n{{ if }}", "template: 2:"),
+    ] {
+        folder.write("templates/index.md.tmpl", template);
+        let said = folder
+            .tfwasm(&["docs"])
+            .fails_with("templates/index.md.tmpl");
+        assert!(said.stderr.contains(cause), "{}", said.stderr);
+    }
+}
+
 #[test]
 fn a_page_that_a_person_wrote_is_never_lost() {
     let folder = documented();

@@ -8,6 +8,7 @@ mod release;
 mod run;
 mod schema;
 mod serve;
+mod waiting;
 
 use std::{
     collections::BTreeMap,

@@ -6,6 +6,7 @@ use tfwasm_protocol::MESSAGE_BYTES;
 use tfwasm_tests::grpc::{Channel, Plugin, encode, errors, frame, wire::*};
 use tfwasm_tests::{json, root, tfwasm};
 use tfwasm_wit::limits;
+use tfwasm_wit::schema::{Definition, GuestDescription, Node};
 
 use super::calls;
 use crate::features::{ITEM, start};
@@ -124,6 +125,27 @@ async fn the_depth_of_a_value() {
             }
         }
     }
+}
+
+/// Each level of objects takes three of the 128 levels that serde_json reads.
+#[test]
+fn the_depth_of_a_schema() {
+    let can_be_read = |levels| {
+        let mut schema = Node::default();
+        for _ in 0..levels {
+            schema = Node::object([("inner", schema)]);
+        }
+        let description = GuestDescription {
+            definitions: vec![Definition {
+                schema,
+                ..Definition::default()
+            }],
+            ..GuestDescription::default()
+        };
+        serde_json::from_str::<GuestDescription>(&json!(description).to_string()).is_ok()
+    };
+    assert!(can_be_read(40));
+    assert!(!can_be_read(43));
 }
 
 #[tokio::test]

@@ -9,131 +9,141 @@ use crate::{
     manifest, schema,
 };
 use anyhow::{Context, Result, ensure};
+use serde_json::json;
 use std::{collections::BTreeSet, path::Path};
+use tfwasm_host::{PackagedGuest, PackagedModifier};
 use tfwasm_sandbox::{Grants, Limits};
 use tfwasm_wit::schema::{GuestDescription, Kind, ModifierDescription, Right};
 
 const MALFORMED: &str = "the component's description is malformed";
 
+/// A label, and the lines beside it.
+type Row = (&'static str, Vec<String>);
+
 pub fn inspect(path: &Path, cache: &Cache) -> Result<String> {
-    if !path.join(manifest::FILE).exists() {
-        let is_source = !path.is_dir() || path.join("Cargo.toml").exists();
-        ensure!(
-            is_source,
-            "there is neither a {} nor a Cargo.toml in {}",
-            manifest::FILE,
-            path.display()
-        );
-        let (file, wasm) = build::read(path)?;
-        let name = file.file_stem().unwrap_or_default().to_string_lossy();
-        let prepared = cache.prepare(&name, &wasm, Limits::default())?;
-        return report(
-            &name,
-            &file,
-            &prepared,
-            "nothing: only your manifest can grant it".into(),
-        );
+    if path.join(manifest::FILE).exists() {
+        inspect_provider(path, cache)
+    } else {
+        inspect_component(path, cache)
     }
-    let built = build::build(path, cache)?;
-    let guests = built.package.guests.iter().map(|guest| {
-        let secrets = Some(&guest.secrets).filter(|secrets| !secrets.is_empty());
-        let secrets = secrets.map(|secrets| format!(", secrets = {}", serde_json::json!(secrets)));
-        (
-            &guest.code.name,
-            grants(&guest.allow) + &secrets.unwrap_or_default(),
-        )
-    });
-    let modifiers = built.package.modifiers.iter().map(|modifier| {
-        let flags = [
-            (modifier.sensitive, ", sensitive = true"),
-            (modifier.warn_only, ", warn_only = true"),
-        ];
-        let flags: String = flags
-            .into_iter()
-            .filter_map(|(is_set, flag)| is_set.then_some(flag))
-            .collect();
-        (
-            &modifier.code.name,
-            format!(
-                "{}, attach = {}{flags}",
-                rights(&modifier.may),
-                serde_json::json!(modifier.attach)
-            ),
-        )
-    });
-    let reports = guests.chain(modifiers).zip(&built.components);
-    let reports = reports.map(|((name, granted), component)| {
-        report(name, &component.file, &component.prepared, granted)
-    });
-    Ok(reports.collect::<Result<Vec<_>>>()?.join("\n"))
+}
+
+fn inspect_component(path: &Path, cache: &Cache) -> Result<String> {
+    let is_source = !path.is_dir() || path.join("Cargo.toml").exists();
+    ensure!(
+        is_source,
+        "there is neither a {} nor a Cargo.toml in {}",
+        manifest::FILE,
+        path.display()
+    );
+    let (file, wasm) = build::read(path)?;
+    let name = file.file_stem().unwrap_or_default().to_string_lossy();
+    let prepared = cache.prepare(&name, &wasm, Limits::default())?;
+    report(
+        &name,
+        &file,
+        &prepared,
+        "nothing: only your manifest can grant it".into(),
+    )
+}
+
+fn inspect_provider(folder: &Path, cache: &Cache) -> Result<String> {
+    let built = build::build(folder, cache)?;
+    let mut granted = Vec::new();
+    for guest in &built.package.guests {
+        granted.push((&guest.code.name, granted_to_guest(guest)));
+    }
+    for modifier in &built.package.modifiers {
+        granted.push((&modifier.code.name, granted_to_modifier(modifier)));
+    }
+    let mut reports = Vec::new();
+    for ((name, granted), component) in granted.into_iter().zip(&built.components) {
+        reports.push(report(name, &component.file, &component.prepared, granted)?);
+    }
+    Ok(reports.join("\n"))
+}
+
+fn granted_to_guest(guest: &PackagedGuest) -> String {
+    let mut granted = grants(&guest.allow);
+    if !guest.secrets.is_empty() {
+        granted += &format!(", secrets = {}", json!(guest.secrets));
+    }
+    granted
+}
+
+fn granted_to_modifier(modifier: &PackagedModifier) -> String {
+    let mut granted = format!(
+        "{}, attach = {}",
+        rights(&modifier.may),
+        json!(modifier.attach)
+    );
+    if modifier.sensitive {
+        granted += ", sensitive = true";
+    }
+    if modifier.warn_only {
+        granted += ", warn_only = true";
+    }
+    granted
 }
 
 fn report(name: &str, file: &Path, prepared: &Prepared, granted: String) -> Result<String> {
+    let (role, described) = if prepared.receipt.is_modifier {
+        ("modifier", modifier_rows(&prepared.description)?)
+    } else {
+        ("guest", guest_rows(&prepared.description)?)
+    };
     let mut rows = vec![
         ("file", vec![file.display().to_string()]),
         ("sha256", vec![prepared.sha256.clone()]),
     ];
-    if prepared.receipt.is_modifier {
-        let modifier: ModifierDescription =
-            serde_json::from_str(&prepared.description).context(MALFORMED)?;
-        let settings = modifier
-            .settings
-            .attributes()
-            .map(|(name, node)| schema::tree::summary(name, node));
-        rows.extend([
-            ("does", vec![modifier.description.clone()]),
-            ("settings", settings.collect()),
-        ]);
-        rows.push(("asks for", vec![rights(&modifier.rights)]));
-    } else {
-        let guest: GuestDescription =
-            serde_json::from_str(&prepared.description).context(MALFORMED)?;
-        let offers = guest
-            .definitions
-            .iter()
-            .flat_map(|definition| match definition.kind {
-                Kind::Provider | Kind::ProviderMeta => (definition.schema.attributes())
-                    .map(|(name, node)| {
-                        format!(
-                            "{} setting {}",
-                            definition.kind,
-                            schema::tree::summary(name, node)
-                        )
-                    })
-                    .collect(),
-                kind => vec![format!("{kind} {}", definition.name)],
-            });
-        rows.push(("offers", offers.collect()));
-        let asks = Grants::try_from(&guest.asks).map(|asks| grants(&asks));
-        rows.push((
-            "asks for",
-            vec![asks.unwrap_or_else(|error| format!("access that no manifest can give: {error}"))],
-        ));
-    }
-    rows.extend([
-        ("granted", vec![granted]),
-        ("imports", interfaces(&prepared.receipt.imports)),
-    ]);
+    rows.extend(described);
+    rows.push(("granted", vec![granted]));
+    rows.push(("imports", vec![wit_packages(&prepared.receipt.imports)]));
 
-    let mut report = format!(
-        "{} {}\n",
-        if prepared.receipt.is_modifier {
-            "modifier"
-        } else {
-            "guest"
-        },
-        one_line(name)
-    );
-    for (label, lines) in rows {
-        for (index, line) in lines.iter().filter(|line| !line.is_empty()).enumerate() {
-            report += &format!(
-                "  {:<10}{}\n",
-                if index == 0 { label } else { "" },
-                one_line(line)
-            );
+    let mut report = format!("{role} {}\n", one_line(name));
+    for (mut label, lines) in rows {
+        for line in lines.iter().filter(|line| !line.is_empty()) {
+            report += &format!("  {label:<10}{}\n", one_line(line));
+            label = "";
         }
     }
     Ok(report)
+}
+
+fn modifier_rows(description: &str) -> Result<Vec<Row>> {
+    let modifier: ModifierDescription = serde_json::from_str(description).context(MALFORMED)?;
+    let settings = modifier
+        .settings
+        .attributes()
+        .map(|(name, node)| schema::tree::summary(name, node));
+    Ok(vec![
+        ("does", vec![modifier.description.clone()]),
+        ("settings", settings.collect()),
+        ("asks for", vec![rights(&modifier.rights)]),
+    ])
+}
+
+fn guest_rows(description: &str) -> Result<Vec<Row>> {
+    let guest: GuestDescription = serde_json::from_str(description).context(MALFORMED)?;
+    let mut offers = Vec::new();
+    for definition in &guest.definitions {
+        let kind = definition.kind;
+        if matches!(kind, Kind::Provider | Kind::ProviderMeta) {
+            for (name, node) in definition.schema.attributes() {
+                offers.push(format!(
+                    "{kind} setting {}",
+                    schema::tree::summary(name, node)
+                ));
+            }
+        } else {
+            offers.push(format!("{kind} {}", definition.name));
+        }
+    }
+    let asks = match Grants::try_from(&guest.asks) {
+        Ok(asked) => grants(&asked),
+        Err(error) => format!("access that no manifest can give: {error}"),
+    };
+    Ok(vec![("offers", offers), ("asks for", vec![asks])])
 }
 
 fn grants(grants: &Grants) -> String {
@@ -145,14 +155,14 @@ fn grants(grants: &Grants) -> String {
 }
 
 fn rights(rights: &BTreeSet<Right>) -> String {
-    format!("may = {}", serde_json::json!(rights))
+    format!("may = {}", json!(rights))
 }
 
 /// `wasi:io/poll@0.2.6` and its siblings, as one `wasi:io`.
-fn interfaces(imports: &[String]) -> Vec<String> {
+fn wit_packages(imports: &[String]) -> String {
     let packages: BTreeSet<_> = imports
         .iter()
         .filter_map(|import| import.split('/').next())
         .collect();
-    vec![Vec::from_iter(packages).join(", ")]
+    Vec::from_iter(packages).join(", ")
 }

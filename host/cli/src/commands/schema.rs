@@ -21,7 +21,7 @@ pub fn show(built: &Built, as_json: bool, only: Option<&str>) -> Result<()> {
     if !as_json {
         return console::output(&tree::show(address, &definitions, only.is_some()));
     }
-    let mut schemas = json::Provider::of(&provider)?;
+    let mut schemas = json::ProviderSchemas::of(&provider)?;
     if let Some(name) = only {
         schemas = schemas.only(name);
     }
@@ -57,7 +57,7 @@ pub fn compare(built: &Built, older: &Path) -> Result<()> {
     let old = old.with_context(|| format!("{file} has no schema for {address}"))?;
 
     let provider = built.package.provider()?;
-    let new = json::Provider::of(&provider)?;
+    let new = json::ProviderSchemas::of(&provider)?;
     let changes = breaking::changes(old, &new, &schema::definitions(&provider)?);
     for change in &changes {
         console::output(&format!("{}\n", console::one_line(change)))?;

@@ -1,6 +1,9 @@
 //! The changes between two releases that would break a user's configuration or state.
 
-use super::json::{Attribute, Block, Function, Identity, Named, Parameter, Provider};
+use super::json::{
+    Attribute, Block, BlockType, Function, Identity, IdentityAttribute, Named, Parameter,
+    ProviderSchemas,
+};
 use serde_json::Value as Json;
 use tfwasm_wit::{
     Type,
@@ -8,33 +11,14 @@ use tfwasm_wit::{
 };
 
 /// `definitions` are those of `new`. They know which versions of state it can upgrade.
-pub fn changes(old: &Provider, new: &Provider, definitions: &[Definition]) -> Vec<String> {
+pub fn changes(
+    old: &ProviderSchemas,
+    new: &ProviderSchemas,
+    definitions: &[Definition],
+) -> Vec<String> {
     let mut found = Changes::default();
     found.block("provider", &old.provider.block, &new.provider.block);
-    for (kind, old, new) in [
-        (Kind::Resource, &old.resource_schemas, &new.resource_schemas),
-        (
-            Kind::DataSource,
-            &old.data_source_schemas,
-            &new.data_source_schemas,
-        ),
-        (
-            Kind::Ephemeral,
-            &old.ephemeral_resource_schemas,
-            &new.ephemeral_resource_schemas,
-        ),
-        (
-            Kind::List,
-            &old.list_resource_schemas,
-            &new.list_resource_schemas,
-        ),
-        (Kind::Action, &old.action_schemas, &new.action_schemas),
-        (
-            Kind::StateStore,
-            &old.state_store_schemas,
-            &new.state_store_schemas,
-        ),
-    ] {
+    for ((kind, old), (_, new)) in old.by_kind().into_iter().zip(new.by_kind()) {
         found.each(&format!("{kind} "), old, new, |found, place, old, new| {
             found.block(place, &old.block, &new.block)
         });
@@ -45,51 +29,39 @@ pub fn changes(old: &Provider, new: &Provider, definitions: &[Definition]) -> Ve
         &new.functions,
         Changes::function,
     );
+    let old_identities = &old.resource_identity_schemas;
+    let new_identities = &new.resource_identity_schemas;
     found.each(
         "identity of ",
-        &old.resource_identity_schemas,
-        &new.resource_identity_schemas,
+        old_identities,
+        new_identities,
         Changes::identity,
     );
 
-    for definition in definitions
+    for resource in definitions
         .iter()
         .filter(|definition| definition.kind == Kind::Resource)
     {
-        let name = definition.name.as_str();
-        if let (Some(old), Some(new)) = (
-            old.resource_schemas.get(name),
-            new.resource_schemas.get(name),
-        ) {
-            let retyped = is_retyped(&old.block, &new.block);
-            found.stored(
-                &format!("resource {name}"),
-                old.version,
-                &definition.history,
-                retyped,
-            );
+        let name = resource.name.as_str();
+        if let Some(old) = old.resource_schemas.get(name) {
+            let retyped = is_retyped(&old.block, &new.resource_schemas[name].block);
+            let place = format!("resource {name}");
+            found.stored(&place, old.version, &resource.history, retyped);
         }
-        if let (Some(old), Some(identity)) = (
-            old.resource_identity_schemas.get(name),
-            &definition.identity,
-        ) {
-            let types = |identity: &Identity| -> Named<Json> {
-                identity
-                    .attributes
-                    .iter()
-                    .map(|(name, attribute)| (name.clone(), attribute.r#type.clone()))
-                    .collect()
-            };
-            let retyped = types(old) != types(&new.resource_identity_schemas[name]);
-            found.stored(
-                &format!("identity of {name}"),
-                old.version,
-                &identity.history,
-                retyped,
-            );
+        if let (Some(old), Some(identity)) = (old_identities.get(name), &resource.identity) {
+            let retyped = !attribute_types(old).eq(attribute_types(&new_identities[name]));
+            let place = format!("identity of {name}");
+            found.stored(&place, old.version, &identity.history, retyped);
         }
     }
     found.lines
+}
+
+fn attribute_types(identity: &Identity) -> impl Iterator<Item = (&String, &Json)> {
+    identity
+        .attributes
+        .iter()
+        .map(|(name, attribute)| (name, &attribute.r#type))
 }
 
 fn is_retyped(old: &Block, new: &Block) -> bool {
@@ -106,10 +78,8 @@ struct Changes {
 }
 
 impl Changes {
-    fn add_if(&mut self, broken: bool, place: &str, change: &str) {
-        if broken {
-            self.lines.push(format!("{place}: {change}"));
-        }
+    fn add(&mut self, place: &str, change: &str) {
+        self.lines.push(format!("{place}: {change}"));
     }
 
     /// Reports what is gone, and compares what stays.
@@ -124,7 +94,7 @@ impl Changes {
             let place = format!("{prefix}{name}");
             match new.get(name) {
                 Some(new) => compare(self, &place, old, new),
-                None => self.add_if(true, &place, "removed"),
+                None => self.add(&place, "removed"),
             }
         }
     }
@@ -137,21 +107,21 @@ impl Changes {
         is_required: impl Fn(&T) -> bool,
     ) {
         for (name, new) in new {
-            self.add_if(
-                is_required(new) && !old.contains_key(name),
-                &format!("{prefix}{name}"),
-                "new, and required",
-            );
+            if is_required(new) && !old.contains_key(name) {
+                self.add(&format!("{prefix}{name}"), "new, and required");
+            }
         }
     }
 
     fn retype(&mut self, place: &str, what: &str, old: &str, new: &str) {
-        self.retyped |= old != new;
-        self.add_if(
-            old != new,
-            place,
-            &format!("{what} changed from {old} to {new}"),
-        );
+        if old != new {
+            self.retyped = true;
+            self.add(place, &format!("{what} changed from {old} to {new}"));
+        }
+    }
+
+    fn ty(&mut self, place: &str, what: &str, old: &Json, new: &Json) {
+        self.retype(place, what, &spelled(old), &spelled(new));
     }
 
     fn block(&mut self, place: &str, old: &Block, new: &Block) {
@@ -161,26 +131,25 @@ impl Changes {
             &prefix,
             &old.block_types,
             &new.block_types,
-            |found, place, old, new| {
-                found.retype(place, "nesting", &old.nesting_mode, &new.nesting_mode);
-                found.add_if(
-                    new.min_items > old.min_items,
-                    place,
-                    &format!("now needs at least {}", new.min_items),
-                );
-                let lowered =
-                    new.max_items != 0 && (old.max_items == 0 || new.max_items < old.max_items);
-                found.add_if(
-                    lowered,
-                    place,
-                    &format!("now allows at most {}", new.max_items),
-                );
-                found.block(place, &old.block, &new.block);
-            },
+            Self::block_type,
         );
         self.added(&prefix, &old.block_types, &new.block_types, |block| {
             block.min_items > 0
         });
+    }
+
+    fn block_type(&mut self, place: &str, old: &BlockType, new: &BlockType) {
+        self.retype(place, "nesting", &old.nesting_mode, &new.nesting_mode);
+        if new.min_items > old.min_items {
+            self.add(place, &format!("now needs at least {}", new.min_items));
+        }
+        // Zero means that there is no maximum.
+        let allows_fewer =
+            new.max_items != 0 && (old.max_items == 0 || new.max_items < old.max_items);
+        if allows_fewer {
+            self.add(place, &format!("now allows at most {}", new.max_items));
+        }
+        self.block(place, &old.block, &new.block);
     }
 
     fn attributes(&mut self, place: &str, old: &Named<Attribute>, new: &Named<Attribute>) {
@@ -194,74 +163,56 @@ impl Changes {
             self.retype(place, "nesting", &old.nesting_mode, &new.nesting_mode);
             self.attributes(place, &old.attributes, &new.attributes);
         } else {
-            self.retype(
-                place,
-                "type",
-                &spelled(&full_type(old)),
-                &spelled(&full_type(new)),
-            );
+            self.ty(place, "type", &full_type(old), &full_type(new));
         }
         let is_settable = |attribute: &Attribute| attribute.required || attribute.optional;
-        self.add_if(new.required && !old.required, place, "now required");
-        self.add_if(
-            is_settable(old) && !is_settable(new),
-            place,
-            "can no longer be set",
-        );
-        self.add_if(
-            old.computed && !new.computed && !new.required,
-            place,
-            "no longer computed, so null unless set",
-        );
-        self.add_if(
-            new.sensitive && !old.sensitive,
-            place,
-            "now sensitive, so outputs that show it must be too",
-        );
-        self.add_if(
-            new.write_only && !old.write_only,
-            place,
-            "now write-only, so it reads as null",
-        );
-        self.add_if(
-            old.write_only && !new.write_only,
-            place,
-            "no longer write-only, so it refuses ephemeral values",
-        );
+        if new.required && !old.required {
+            self.add(place, "now required");
+        }
+        if is_settable(old) && !is_settable(new) {
+            self.add(place, "can no longer be set");
+        }
+        if old.computed && !new.computed && !new.required {
+            self.add(place, "no longer computed, so null unless set");
+        }
+        if new.sensitive && !old.sensitive {
+            self.add(place, "now sensitive, so outputs that show it must be too");
+        }
+        if new.write_only && !old.write_only {
+            self.add(place, "now write-only, so it reads as null");
+        }
+        if old.write_only && !new.write_only {
+            self.add(
+                place,
+                "no longer write-only, so it refuses ephemeral values",
+            );
+        }
     }
 
     fn function(&mut self, place: &str, old: &Function, new: &Function) {
-        self.retype(
-            place,
-            "result",
-            &spelled(&old.return_type),
-            &spelled(&new.return_type),
-        );
-        let (before, after) = (old.parameters.len(), new.parameters.len());
-        let too_few = after > before;
-        let too_many = new.variadic_parameter.is_none()
-            && (after < before || old.variadic_parameter.is_some());
-        self.add_if(
-            too_few || too_many,
-            place,
-            "takes another number of arguments",
-        );
-        fn at(function: &Function, index: usize) -> Option<&Parameter> {
-            function
-                .parameters
-                .get(index)
-                .or(function.variadic_parameter.as_ref())
+        self.ty(place, "result", &old.return_type, &new.return_type);
+        let old_count = old.parameters.len();
+        let new_count = new.parameters.len();
+        let needs_more = new_count > old_count;
+        let took_more = old_count > new_count || old.variadic_parameter.is_some();
+        let takes_fewer = took_more && new.variadic_parameter.is_none();
+        if needs_more || takes_fewer {
+            self.add(place, "takes another number of arguments");
         }
-        for (old, new) in
-            (0..=before.max(after)).filter_map(|index| at(old, index).zip(at(new, index)))
-        {
-            let place = format!("{place}({})", old.name);
-            self.retype(&place, "type", &spelled(&old.r#type), &spelled(&new.r#type));
-            self.add_if(
-                old.is_nullable && !new.is_nullable,
-                &place,
-                "no longer accepts null",
-            );
+        // One position further compares the variadic parameters.
+        for position in 0..=old_count.max(new_count) {
+            if let (Some(old), Some(new)) =
+                (parameter_at(old, position), parameter_at(new, position))
+            {
+                self.parameter(&format!("{place}({})", old.name), old, new);
+            }
+        }
+    }
+
+    fn parameter(&mut self, place: &str, old: &Parameter, new: &Parameter) {
+        self.ty(place, "type", &old.r#type, &new.r#type);
+        if old.is_nullable && !new.is_nullable {
+            self.add(place, "no longer accepts null");
         }
     }
 
@@ -271,40 +222,51 @@ impl Changes {
             &prefix,
             &old.attributes,
             &new.attributes,
-            |found, place, old, new| {
-                found.retype(place, "type", &spelled(&old.r#type), &spelled(&new.r#type));
-                found.add_if(
-                    new.required_for_import && !old.required_for_import,
-                    place,
-                    "now required",
-                );
-            },
+            Self::identity_attribute,
         );
         self.added(&prefix, &old.attributes, &new.attributes, |attribute| {
             attribute.required_for_import
         });
     }
 
-    /// Whether what the old release stored can still be read.
-    fn stored(&mut self, place: &str, old: Option<i64>, new: &History, retyped: bool) {
-        let (old, version) = (old.unwrap_or(0), i64::from(new.version));
-        self.add_if(
-            version < old,
-            place,
-            &format!("version lowered from {old} to {version}, so state is refused"),
-        );
-        let stranded = version > old && !new.older.keys().any(|&known| i64::from(known) == old);
-        self.add_if(
-            stranded,
-            place,
-            &format!("no upgrade for state of version {old}"),
-        );
-        self.add_if(
-            version == old && retyped,
-            place,
-            "types changed, but there is no new version to upgrade state to",
-        );
+    fn identity_attribute(
+        &mut self,
+        place: &str,
+        old: &IdentityAttribute,
+        new: &IdentityAttribute,
+    ) {
+        self.ty(place, "type", &old.r#type, &new.r#type);
+        if new.required_for_import && !old.required_for_import {
+            self.add(place, "now required");
+        }
     }
+
+    /// Whether what the old release stored can still be read.
+    fn stored(&mut self, place: &str, old: Option<i64>, history: &History, retyped: bool) {
+        let old = old.unwrap_or(0);
+        let new = i64::from(history.version);
+        let has_upgrade = history.older.keys().any(|&known| i64::from(known) == old);
+        if new < old {
+            self.add(
+                place,
+                &format!("version lowered from {old} to {new}, so state is refused"),
+            );
+        } else if new > old && !has_upgrade {
+            self.add(place, &format!("no upgrade for state of version {old}"));
+        } else if new == old && retyped {
+            self.add(
+                place,
+                "types changed, but there is no new version to upgrade state to",
+            );
+        }
+    }
+}
+
+fn parameter_at(function: &Function, position: usize) -> Option<&Parameter> {
+    function
+        .parameters
+        .get(position)
+        .or(function.variadic_parameter.as_ref())
 }
 
 fn full_type(attribute: &Attribute) -> Json {

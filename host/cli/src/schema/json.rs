@@ -5,12 +5,13 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 use std::collections::BTreeMap;
 use tfwasm_protocol::wire::{self, Markup, Nesting};
+use tfwasm_wit::schema::Kind;
 
 #[derive(Serialize, Deserialize)]
 pub struct Document {
     format_version: String,
     #[serde(default)]
-    pub provider_schemas: BTreeMap<String, Provider>,
+    pub provider_schemas: BTreeMap<String, ProviderSchemas>,
 }
 
 /// Declares a struct whose empty fields are left out, as the client leaves them out.
@@ -30,7 +31,7 @@ fn is_empty<T: Default + PartialEq>(value: &T) -> bool {
 
 pub type Named<T> = BTreeMap<String, T>;
 
-sparse!(Provider {
+sparse!(ProviderSchemas {
     provider: Schema,
     resource_schemas: Named<Schema>,
     data_source_schemas: Named<Schema>,
@@ -93,7 +94,7 @@ sparse!(IdentityAttribute {
 });
 
 impl Document {
-    pub fn new(address: String, provider: Provider) -> Self {
+    pub fn new(address: String, provider: ProviderSchemas) -> Self {
         Self {
             format_version: "1.0".into(),
             provider_schemas: [(address, provider)].into(),
@@ -105,7 +106,7 @@ impl Document {
     }
 }
 
-impl Provider {
+impl ProviderSchemas {
     pub fn of(provider: &tfwasm_engine::Provider) -> Result<Self> {
         let unloadable = |diagnostic| anyhow::anyhow!("{diagnostic}");
         let sent = tfwasm_protocol::schema::provider(provider).map_err(unloadable)?;
@@ -125,6 +126,18 @@ impl Provider {
             action_schemas: named(sent.actions, action),
             state_store_schemas: named(sent.state_stores, schema),
         })
+    }
+
+    /// The schemas of each kind that has a block.
+    pub fn by_kind(&self) -> [(Kind, &Named<Schema>); 6] {
+        [
+            (Kind::Resource, &self.resource_schemas),
+            (Kind::DataSource, &self.data_source_schemas),
+            (Kind::Ephemeral, &self.ephemeral_resource_schemas),
+            (Kind::List, &self.list_resource_schemas),
+            (Kind::Action, &self.action_schemas),
+            (Kind::StateStore, &self.state_store_schemas),
+        ]
     }
 
     pub fn only(self, name: &str) -> Self {
@@ -170,17 +183,13 @@ fn block(sent: wire::Block) -> Block {
 }
 
 fn block_type(sent: wire::NestedBlock) -> (String, BlockType) {
-    let (nesting_mode, min_items, max_items) =
-        (nesting(sent.nesting()), sent.min_items, sent.max_items);
-    (
-        sent.type_name,
-        BlockType {
-            nesting_mode,
-            block: block(sent.block.unwrap_or_default()),
-            min_items,
-            max_items,
-        },
-    )
+    let block_type = BlockType {
+        nesting_mode: nesting(sent.nesting()),
+        block: block(sent.block.unwrap_or_default()),
+        min_items: sent.min_items,
+        max_items: sent.max_items,
+    };
+    (sent.type_name, block_type)
 }
 
 fn attribute(sent: wire::Attribute) -> (String, Attribute) {
@@ -205,22 +214,13 @@ fn attribute(sent: wire::Attribute) -> (String, Attribute) {
 
 fn identity(sent: wire::IdentitySchema) -> Identity {
     let attributes = sent.attributes.into_iter().map(|sent| {
-        let wire::IdentityAttribute {
-            name,
-            r#type,
-            description,
-            required_for_import,
-            optional_for_import,
-        } = sent;
-        (
-            name,
-            IdentityAttribute {
-                r#type: ty(&r#type),
-                description,
-                required_for_import,
-                optional_for_import,
-            },
-        )
+        let attribute = IdentityAttribute {
+            r#type: ty(&sent.r#type),
+            description: sent.description,
+            required_for_import: sent.required_for_import,
+            optional_for_import: sent.optional_for_import,
+        };
+        (sent.name, attribute)
     });
     Identity {
         version: Some(sent.version),

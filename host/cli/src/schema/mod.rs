@@ -11,9 +11,8 @@ use tfwasm_wit::{
     schema::{AttributeModifier, Definition, Kind, Node, Operation, Presence, Shape, Syntax},
 };
 
-/// The kinds that users meet, in the order in which they are shown.
-pub const KINDS: [Kind; 8] = [
-    Kind::Provider,
+/// The kinds that users meet besides the provider, in the order in which they are shown.
+const TYPE_KINDS: [Kind; 7] = [
     Kind::Resource,
     Kind::DataSource,
     Kind::Ephemeral,
@@ -34,77 +33,72 @@ pub struct Parameter<'a> {
 
 /// A function's parameters, in order.
 pub fn parameters(function: &Definition) -> impl Iterator<Item = Parameter<'_>> {
-    let signature = function.signature.iter();
-    let fixed = signature
-        .clone()
-        .flat_map(|signature| &signature.parameters)
-        .map(|name| (name, false));
-    fixed
-        .chain(
-            signature
-                .flat_map(|signature| &signature.variadic)
-                .map(|name| (name, true)),
-        )
-        .filter_map(|(name, variadic)| {
-            let (_, node) = function
-                .schema
-                .attributes()
-                .find(|(candidate, _)| *candidate == name)?;
-            let (ty, nullable) = match node.element().filter(|_| variadic) {
-                Some(element) => (element.ty(), !element.refinements.not_null),
-                None => (node.ty(), node.presence != Presence::Required),
-            };
-            Some(Parameter {
-                name,
-                node,
-                ty,
-                nullable,
-                variadic,
-            })
-        })
+    let mut parameters = Vec::new();
+    if let Some(signature) = &function.signature {
+        for name in &signature.parameters {
+            parameters.extend(parameter(function, name, false));
+        }
+        if let Some(name) = &signature.variadic {
+            parameters.extend(parameter(function, name, true));
+        }
+    }
+    parameters.into_iter()
+}
+
+fn parameter<'a>(function: &'a Definition, name: &'a str, variadic: bool) -> Option<Parameter<'a>> {
+    let mut attributes = function.schema.attributes();
+    let (_, node) = attributes.find(|(candidate, _)| *candidate == name)?;
+    // The schema has a variadic parameter as the list of its arguments.
+    let (ty, nullable) = match node.element() {
+        Some(element) if variadic => (element.ty(), !element.refinements.not_null),
+        _ => (node.ty(), node.presence != Presence::Required),
+    };
+    Some(Parameter {
+        name,
+        node,
+        ty,
+        nullable,
+        variadic,
+    })
 }
 
 /// `name(first string, rest ...number) bool`
 pub fn signature(function: &Definition) -> String {
-    let spell =
-        |p: Parameter| format!("{} {}{}", p.name, if p.variadic { "..." } else { "" }, p.ty);
-    let returns = function
-        .signature
-        .as_ref()
-        .map_or(Type::Dynamic, |signature| signature.returns.ty());
-    format!(
-        "{}({}) {returns}",
-        function.name,
-        parameters(function)
-            .map(spell)
-            .collect::<Vec<_>>()
-            .join(", ")
-    )
+    let mut spelled = Vec::new();
+    for parameter in parameters(function) {
+        let dots = if parameter.variadic { "..." } else { "" };
+        spelled.push(format!("{} {dots}{}", parameter.name, parameter.ty));
+    }
+    let returns = match &function.signature {
+        Some(signature) => signature.returns.ty(),
+        None => Type::Dynamic,
+    };
+    format!("{}({}) {returns}", function.name, spelled.join(", "))
 }
 
 /// What sets an attribute apart, besides its type and whether it is required.
 pub fn tags(node: &Node) -> Vec<String> {
+    let mut tags = Vec::new();
+    if node.presence == Presence::OptionalComputed && node.default.is_none() {
+        tags.push("computed if unset".into());
+    }
     let is_collection = node.element().is_some();
-    [
-        (
-            node.presence == Presence::OptionalComputed && node.default.is_none(),
-            "computed if unset".into(),
-        ),
-        (
-            is_collection && node.min_items > 0,
-            format!("at least {}", node.min_items),
-        ),
-        (
-            is_collection && node.max_items > 0,
-            format!("at most {}", node.max_items),
-        ),
-        (node.sensitive, "sensitive".into()),
-        (node.write_only, "write-only".into()),
-        (node.deprecated.is_some(), "deprecated".into()),
-    ]
-    .into_iter()
-    .filter_map(|(applies, tag)| applies.then_some(tag))
-    .collect()
+    if is_collection && node.min_items > 0 {
+        tags.push(format!("at least {}", node.min_items));
+    }
+    if is_collection && node.max_items > 0 {
+        tags.push(format!("at most {}", node.max_items));
+    }
+    if node.sensitive {
+        tags.push("sensitive".into());
+    }
+    if node.write_only {
+        tags.push("write-only".into());
+    }
+    if node.deprecated.is_some() {
+        tags.push("deprecated".into());
+    }
+    tags
 }
 
 /// The attributes that have rules and descriptions of their own. Those of a plain object are all in its type.
@@ -132,20 +126,18 @@ pub fn form(node: &Node) -> Option<String> {
 
 /// All that users meet, with the guests' provider blocks as one.
 pub fn definitions(provider: &Provider) -> Result<Vec<Definition>> {
-    let types = KINDS[1..]
-        .iter()
-        .flat_map(|&kind| provider.names(kind).map(move |name| (kind, name.as_str())));
-    let entities = [(Kind::Provider, "")]
-        .into_iter()
-        .chain(types)
-        .map(|(kind, name)| provider.entity(kind, name));
-    entities
-        .map(|entity| {
-            Ok(Definition::clone(
-                &*entity.map_err(|error| anyhow!("{error}"))?,
-            ))
-        })
-        .collect()
+    let mut names = vec![(Kind::Provider, "")];
+    for kind in TYPE_KINDS {
+        names.extend(provider.names(kind).map(|name| (kind, name.as_str())));
+    }
+    let mut definitions = Vec::new();
+    for (kind, name) in names {
+        let entity = provider
+            .entity(kind, name)
+            .map_err(|error| anyhow!("{error}"))?;
+        definitions.push(Definition::clone(&entity));
+    }
+    Ok(definitions)
 }
 
 /// `required`, `optional` or `read-only`.
@@ -163,8 +155,8 @@ pub fn lacks_update(definition: &Definition) -> bool {
     definition.kind == Kind::Resource && !definition.operations.contains(&Operation::Update)
 }
 
-/// The sentences that state an attribute's rules. `replaces` is true where no change can be made in place.
-pub fn rules(node: &Node, replaces: bool) -> Vec<String> {
+/// The sentences that state an attribute's rules. Without an update, any change replaces.
+pub fn rules(node: &Node, lacks_update: bool) -> Vec<String> {
     // Constraints bind what the user writes.
     let validators = if node.presence == Presence::Computed {
         Vec::new()
@@ -176,7 +168,7 @@ pub fn rules(node: &Node, replaces: bool) -> Vec<String> {
         ..node.clone()
     });
     let is_setting = node.presence != Presence::Computed && !node.state_only && !node.write_only;
-    if replaces && is_setting && !node.modifiers.contains(&AttributeModifier::Replace) {
+    if lacks_update && is_setting && !node.modifiers.contains(&AttributeModifier::Replace) {
         rules.extend(describe::rules(&Node {
             modifiers: vec![AttributeModifier::Replace],
             ..Node::default()

@@ -32,12 +32,9 @@ pub fn show(address: &Address, definitions: &[Definition], in_full: bool) -> Str
 /// `name: map(string), optional, sensitive`
 pub fn summary(name: &str, node: &Node) -> String {
     let ty = form(node).unwrap_or_else(|| node.ty().to_string());
-    format!(
-        "{name}: {}",
-        [vec![ty, presence(node).into()], tags(node)]
-            .concat()
-            .join(", ")
-    )
+    let mut facts = vec![ty, presence(node).into()];
+    facts.extend(tags(node));
+    format!("{name}: {}", facts.join(", "))
 }
 
 struct Tree {
@@ -50,7 +47,7 @@ impl Tree {
         &mut self,
         attributes: Vec<(&tfwasm_wit::Text, &Node)>,
         margin: &str,
-        replaces: bool,
+        lacks_update: bool,
     ) {
         for (index, (name, node)) in attributes.iter().enumerate() {
             let (branch, below) = if index + 1 < attributes.len() {
@@ -60,24 +57,22 @@ impl Tree {
             };
             self.text += &format!("{margin}{branch}{}\n", one_line(&summary(name, node)));
             let margin = format!("{margin}{below}");
-            self.explain(node, &margin, replaces);
+            self.explain(node, &margin, lacks_update);
             self.branches(children(node).collect(), &margin, false);
         }
     }
 
-    fn explain(&mut self, node: &Node, margin: &str, replaces: bool) {
-        if self.in_full {
-            let deprecation = node
-                .deprecated
-                .iter()
-                .map(|advice| format!("Deprecated. {advice}"));
-            let sentences = [node.description.clone()]
-                .into_iter()
-                .chain(deprecation)
-                .chain(rules(node, replaces));
-            for sentence in sentences.filter(|sentence| !sentence.is_empty()) {
-                self.text += &format!("{margin}  {}\n", one_line(&sentence));
-            }
+    fn explain(&mut self, node: &Node, margin: &str, lacks_update: bool) {
+        if !self.in_full {
+            return;
+        }
+        let mut sentences = vec![node.description.clone()];
+        if let Some(advice) = &node.deprecated {
+            sentences.push(format!("Deprecated. {advice}"));
+        }
+        sentences.extend(rules(node, lacks_update));
+        for sentence in sentences.iter().filter(|sentence| !sentence.is_empty()) {
+            self.text += &format!("{margin}  {}\n", one_line(sentence));
         }
     }
 }
