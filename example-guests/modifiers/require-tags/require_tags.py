@@ -5,7 +5,7 @@ import json
 import msgpack
 from componentize_py_types import Err
 from wit_world import exports
-from wit_world.exports.plan_rule import Action, Edit, Finding, Finding_Deny, Target
+from wit_world.exports.plan_rule import Action, Edit, Finding, Finding_Deny, Finding_Warn, Target
 
 DESCRIPTION = {
     "description": __doc__,
@@ -23,6 +23,8 @@ DESCRIPTION = {
     },
 }
 
+JUDGED_LATE = "is not known yet. Without create_before_destroy, it is judged only after the old object is deleted."
+
 
 class PlanRule(exports.PlanRule):
     def describe(self) -> str:
@@ -36,9 +38,41 @@ class PlanRule(exports.PlanRule):
             raise Err(f"It works on maps, but is attached to {target.value_type}")
         if action == Action.DELETE:
             return []
-        tags = msgpack.unpackb(target.planned) or {}
-        # Every unknown is a MessagePack extension. Terraform plans again at apply, once it knows.
-        if isinstance(tags, msgpack.ExtType):
+
+        keys = msgpack.unpackb(target.settings)["keys"]
+        config = msgpack.unpackb(target.config)
+        prior = msgpack.unpackb(target.prior)
+        planned = msgpack.unpackb(target.planned)
+        makes_object = action in (Action.CREATE, Action.REPLACE)
+
+        if is_unknown(planned) and config is not None:
+            # The client plans again during apply, once it knows. By then a replacement has deleted the old object.
+            if action == Action.REPLACE:
+                return [Finding_Warn(f"{target.attribute} {JUDGED_LATE}")]
             return []
-        missing = [key for key in msgpack.unpackb(target.settings)["keys"] if tags.get(key) is None]
-        return [Finding_Deny(f"{target.attribute} lacks {', '.join(missing)}.")] if missing else []
+        if is_unknown(planned):
+            # The map is left to the provider, so no plan will show it. Only an existing object's keys are certain.
+            planned = None if makes_object else prior
+
+        # `terraform destroy` starts with an ordinary plan, which must get past an object that was never tagged.
+        lacking = missing(keys, planned)
+        excused = [] if makes_object else missing(keys, prior)
+        denied = [key for key in lacking if key not in excused]
+        if denied:
+            return [Finding_Deny(f"{target.attribute} lacks {', '.join(denied)}.")]
+        if lacking:
+            return [Finding_Warn(f"{target.attribute} still lacks {', '.join(lacking)}.")]
+        return []
+
+
+def is_unknown(value: object) -> bool:
+    """Every unknown is a MessagePack extension."""
+    return isinstance(value, msgpack.ExtType)
+
+
+def missing(keys: list[str], tags: object) -> list[str]:
+    if is_unknown(tags):
+        raise Err("It cannot judge a map that is hidden from it")
+    if not isinstance(tags, dict):
+        return keys
+    return [key for key in keys if tags.get(key) is None]

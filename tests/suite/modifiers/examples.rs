@@ -39,6 +39,16 @@ fn load_with(entry: &str) -> Provider {
     ))
 }
 
+fn require_tags(attach: &str) -> String {
+    format!(
+        r#"{}
+        attach = ["{attach}"]
+        may = ["deny"]
+        config = {{ keys = ["env", "owner"] }}"#,
+        prebuilt("require-tags")
+    )
+}
+
 /// A `;` separates its lines.
 fn firewall(body: &str) -> String {
     format!(
@@ -83,9 +93,7 @@ fn ignore_keys_hides_a_change_to_its_keys_alone() {
 
 #[test]
 fn require_tags_denies_a_map_that_lacks_its_keys() {
-    let entry =
-        "attach = [\"load_*.tags\"]\nmay = [\"deny\"]\nconfig = { keys = [\"env\", \"owner\"] }";
-    let provider = load_with(&format!("{}\n{entry}", prebuilt("require-tags")));
+    let provider = load_with(&require_tags("load_*.tags"));
     for client in Client::BOTH {
         let tf = client.test(provider.clone());
         tf.try_plan(tagged("null"))
@@ -102,7 +110,61 @@ fn require_tags_denies_a_map_that_lacks_its_keys() {
             .lacks(FIREWALL);
 
         tf.apply(tagged(r#"{ env = "a", owner = "me" }"#));
-        tf.destroy().deletes(FIREWALL);
+        tf.try_plan(tagged(r#"{ env = "a" }"#))
+            .fails_with("tags lacks owner.");
+
+        // The client's order lets only `create_before_destroy` save the old object from a denial that comes late.
+        let replacing = firewall(
+            r#"name = "b"; tags = terraform_data.late.output; lifecycle { create_before_destroy = true }"#,
+        ) + r#"resource "terraform_data" "late" { input = { env = "a" } }"#;
+        tf.try_apply(replacing)
+            .warns("judged only after the old object is deleted")
+            .fails_with("tags lacks owner.");
+        assert!(tf.state().to_string().contains("fw-a"));
+    }
+}
+
+#[test]
+fn require_tags_lets_an_untagged_object_be_destroyed() {
+    let provider = load_with(&require_tags("load_*.tags"));
+    for client in Client::BOTH {
+        // The plan that a destroy starts with is a no-op in one case, and an update in the other.
+        for config in [tagged("null"), tagged("null; priority = 1")] {
+            let tf = client.test(example("load"));
+            tf.apply(tagged("null"));
+            let tf = tf.provider(provider.clone());
+            tf.plan(config).warns("tags still lacks env, owner.");
+            tf.destroy().deletes(FIREWALL);
+        }
+    }
+}
+
+#[test]
+fn require_tags_judges_a_map_that_is_sensitive_or_left_to_the_provider() {
+    let provider = manifest(&format!(
+        r#"
+        provider = {{ address = "example.com/test/tagged", version = "0.1.0" }}
+        guest = [{{ source = "$ROOT/tests/guests/tagged" }}]
+
+        [[modifier]]
+        sensitive = true
+        {}
+        "#,
+        require_tags("tagged_thing.*tags")
+    ));
+    let thing = |tags: &str, secret_tags: &str| {
+        format!(
+            "resource \"tagged_thing\" \"a\" {{\n tags = {tags}\n secret_tags = {secret_tags}\n}}"
+        )
+    };
+    let complete = r#"{ env = "a", owner = "me" }"#;
+    for client in Client::BOTH {
+        let tf = client.test(provider.clone());
+        tf.try_plan(thing("null", complete))
+            .fails_with("tags lacks env, owner.");
+        tf.try_plan(thing(complete, r#"{ env = "a" }"#))
+            .fails_with("secret_tags lacks owner.");
+        tf.apply(thing(complete, complete));
     }
 }
 

@@ -25,14 +25,16 @@ impl Modifier for IgnoreKeys {
             return Ok(vec![]);
         };
         let patterns: Vec<_> = self.keys.iter().map(|key| WildMatch::new(key)).collect();
-        let counts =
+        let is_relevant =
             |(key, _): &(&Text, &Value)| !patterns.iter().any(|pattern| pattern.matches(key));
-        let only_noise = prior != planned
-            && prior
-                .iter()
-                .filter(counts)
-                .eq(planned.iter().filter(counts));
-        Ok(only_noise.then(Edit::keep_prior).into_iter().collect())
+        let relevant_before = prior.iter().filter(is_relevant);
+        let relevant_after = planned.iter().filter(is_relevant);
+        // An unknown value equals no prior one, so a real edit that is not known yet is never hidden.
+        if prior != planned && relevant_before.eq(relevant_after) {
+            Ok(vec![Edit::keep_prior()])
+        } else {
+            Ok(vec![])
+        }
     }
 }
 
@@ -45,12 +47,9 @@ fn keeps_the_prior_map_only_if_nothing_else_differs() {
         keys: vec!["scan*".into()],
     };
     let edits = |planned| {
-        modifier
-            .adjust(&Target::between(
-                map(&[("env", 1), ("scanned", 1)]),
-                map(planned),
-            ))
-            .unwrap()
+        let prior = map(&[("env", 1), ("scanned", 1)]);
+        let target = Target::between(prior, map(planned));
+        modifier.adjust(&target).unwrap()
     };
     assert_eq!(edits(&[("env", 1), ("scanner", 2)]), [Edit::keep_prior()]);
     assert_eq!(edits(&[("env", 2), ("scanned", 2)]), []);
