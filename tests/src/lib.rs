@@ -1,10 +1,11 @@
 //! What the integration tests and the benchmark share.
 
+pub mod daemon;
 pub mod grpc;
 pub mod mock;
 mod programs;
 mod providers;
 
-pub use programs::{Client, etcd, root, tfwasm};
+pub use programs::{Client, etcd, gitea, root, tfwasm};
 pub use providers::{example, go_provider, guest, manifest, real_random};
 pub use tfwasm_testing::*;

@@ -30,7 +30,11 @@ pub fn tfwasm() -> PathBuf {
 }
 
 pub fn etcd() -> PathBuf {
-    tool("etcd-3.4.16/bin/etcd")
+    tool("etcd-3.6.14/bin/etcd")
+}
+
+pub fn gitea() -> PathBuf {
+    tool("gitea-1.25.5/bin/gitea")
 }
 
 pub(crate) fn tool(path: &str) -> PathBuf {

@@ -5,14 +5,15 @@ use tfwasm_sdk::prelude::*;
 #[derive(Model)]
 #[tf(validate(exactly_one = ["value", "value_base64"]))]
 pub struct Key {
-    /// The key's name.
+    /// The key's name. Terraform puts every string in Unicode's normal form C, so no other key can be managed.
     #[tf(replace, validate(length = 1..))]
-    pub key: String,
+    key: String,
     /// The value, if it is text.
-    pub value: Option<String>,
-    /// The value in base64, if it is not.
-    #[tf(validate(check(|text, _| decode(text).map(drop), "Must be base64.")))]
-    pub value_base64: Option<String>,
+    value: Option<String>,
+    /// The value in base64, for bytes that a string would not keep: what is not UTF-8 in Unicode's normal form C.
+    /// `filebase64` reads any file exactly.
+    #[tf(validate(check(is_base64, "Must be base64.")))]
+    value_base64: Option<String>,
     /// The cluster's revision when the key was last written.
     revision: Computed<i64>,
 }
@@ -21,20 +22,28 @@ pub struct Key {
 impl Resource for Key {
     fn create(self, cx: &Context) -> Result<Self> {
         let revision = Etcd::new(cx)?.insert(&self.key, self.bytes()?, 0)?;
-        let taken = || {
-            Error::new("The key already exists")
+        let Some(revision) = revision else {
+            return Err(Error::new("The key already exists")
                 .detail("Import it to manage it here.")
-                .at("key")
+                .at("key"));
         };
         Ok(Self {
-            revision: revision.ok_or_else(taken)?.into(),
+            revision: revision.into(),
             ..self
         })
     }
 
     fn read(self, cx: &Context) -> Result<Option<Self>> {
-        let entry = Etcd::new(cx)?.get(&self.key)?;
-        Ok(entry.map(|entry| Self::of(self.key, entry, self.value_base64.is_some())))
+        let Some(entry) = Etcd::new(cx)?.get(&self.key)? else {
+            return Ok(None);
+        };
+        let mut key = Self::of(self.key, &entry);
+        // Whoever wrote the value in base64 gets it back so, even if it is text.
+        if self.value_base64.is_some() {
+            key.value = None;
+            key.value_base64 = Some(entry.value.base64());
+        }
+        Ok(Some(key))
     }
 
     fn update(self, _: Self, cx: &Context) -> Result<Self> {
@@ -50,25 +59,21 @@ impl Resource for Key {
 }
 
 impl Key {
-    pub fn of(key: String, entry: Entry, as_base64: bool) -> Self {
-        let value = entry.value.text().ok().filter(|_| !as_base64);
-        let value_base64 = value.is_none().then(|| entry.value.into());
+    pub fn of(key: String, entry: &Entry) -> Self {
         Self {
             key,
-            value,
-            value_base64,
+            value: entry.value.text().ok(),
+            value_base64: entry.value.base64_unless_text(),
             revision: entry.mod_revision.0.into(),
         }
     }
 
     fn bytes(&self) -> Result<Bytes> {
-        match &self.value {
-            Some(text) => Ok(Bytes::of(text)),
-            None => decode(self.value_base64.clone().unwrap_or_default()),
-        }
+        Bytes::from_either(&self.value, &self.value_base64)
     }
 }
 
-fn decode(base64: String) -> Result<Bytes> {
-    Bytes::try_from(base64).context("The value is not base64")
+fn is_base64(text: String, _: &Context) -> Result<()> {
+    Bytes::from_base64(&text)?;
+    Ok(())
 }

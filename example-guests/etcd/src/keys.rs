@@ -1,7 +1,7 @@
 //! Everything about the keys under a prefix.
 
 use crate::{
-    client::{Etcd, Scan, range_end},
+    client::{Entry, Etcd, Scan, range_end},
     key::Key,
 };
 use tfwasm_sdk::prelude::*;
@@ -16,39 +16,42 @@ pub struct Keys {
     /// How many keys to fetch at a time.
     #[tf(default = PAGE_SIZE, validate(range = 1..=10_000))]
     page_size: u64,
-    /// The values that are text, by their whole key.
+    /// The values that are text, by their whole key. Text is what Terraform keeps as it is: UTF-8 in Unicode's normal
+    /// form C.
     values: Computed<BTreeMap<String, String>>,
     /// The other values, in base64.
     values_base64: Computed<BTreeMap<String, String>>,
+    /// The entries whose key is not text, with both key and value in base64.
+    entries_base64: Computed<BTreeMap<String, String>>,
     /// The revision that was read.
     revision: Computed<i64>,
 }
 
 impl DataSource for Keys {
     fn read(self, cx: &Context) -> Result<Self> {
-        let (mut text, mut binary) = (BTreeMap::new(), BTreeMap::new());
+        let mut values = BTreeMap::new();
+        let mut values_base64 = BTreeMap::new();
+        let mut entries_base64 = BTreeMap::new();
         let scan = Scan {
             prefix: &self.prefix,
             page_size: self.page_size,
             keys_only: false,
         };
-        let revision = scan_keys(
-            cx,
-            scan,
-            |Key {
-                 key,
-                 value,
-                 value_base64,
-                 ..
-             }| {
-                text.extend(value.map(|value| (key.clone(), value)));
-                binary.extend(value_base64.map(|value| (key, value)));
-                Ok(true)
-            },
-        )?;
+        let revision = Etcd::new(cx)?.scan(scan, |Entry { key, value, .. }| {
+            match (key.text(), value.text()) {
+                (Ok(key), Ok(text)) => values.insert(key, text),
+                (Ok(key), Err(_)) => values_base64.insert(key, value.base64()),
+                (Err(reason), _) => {
+                    cx.warn_with(reason.context("A key is only in entries_base64"));
+                    entries_base64.insert(key.base64(), value.base64())
+                }
+            };
+            Ok(true)
+        })?;
         Ok(Self {
-            values: text.into(),
-            values_base64: binary.into(),
+            values: values.into(),
+            values_base64: values_base64.into(),
+            entries_base64: entries_base64.into(),
             revision: revision.into(),
             ..self
         })
@@ -72,18 +75,15 @@ impl List for Search {
             page_size: results.limit.min(PAGE_SIZE),
             keys_only: !results.whole,
         };
-        scan_keys(cx, scan, |key| results.emit(&key.key, &key)).map(drop)
+        Etcd::new(cx)?.scan(scan, |entry| match entry.key.text() {
+            Ok(key) => results.emit(&key, &Key::of(key.clone(), &entry)),
+            Err(reason) => {
+                cx.warn_with(reason.context("A key was left out"));
+                Ok(true)
+            }
+        })?;
+        Ok(())
     }
-}
-
-fn scan_keys(cx: &Context, scan: Scan, mut visit: impl FnMut(Key) -> Result<bool>) -> Result<i64> {
-    Etcd::new(cx)?.scan(scan, |entry| match entry.key.text() {
-        Ok(key) => visit(Key::of(key, entry, false)),
-        Err(error) => {
-            cx.warn_with(error.context("A key was left out"));
-            Ok(true)
-        }
-    })
 }
 
 /// The end of the range that holds every key with a prefix.
@@ -103,9 +103,10 @@ pub fn prefix_range_end(
 #[test]
 fn a_range_ends_just_after_its_prefix() {
     let end = |prefix: &str| prefix_range_end(prefix.into()).ok();
-    assert_eq!(
-        [end("/app/"), end("é"), end("")],
-        ["/app0", "ê", "\0"].map(|end| Some(end.into()))
-    );
+    assert_eq!(end("/app/").unwrap(), "/app0");
+    assert_eq!(end("é").unwrap(), "ê");
+    assert_eq!(end("").unwrap(), "\0");
     assert_eq!(end("ÿ"), None);
+    // The next character is the Greek question mark, which Terraform would turn into a semicolon.
+    assert_eq!(end("\u{37d}"), None);
 }

@@ -25,18 +25,17 @@ pub struct Store {
 
 impl StateStore for Store {
     fn states(&self, cx: &Context) -> Result<Vec<String>> {
-        let (prefix, mut names) = (self.key("states", "")?, Vec::new());
-        Etcd::new(cx)?.scan(
-            Scan {
-                prefix: &prefix,
-                page_size: 1000,
-                keys_only: true,
-            },
-            |entry| {
-                names.push(entry.key.text()?.split_off(prefix.len()));
-                Ok(true)
-            },
-        )?;
+        let prefix = self.key("states", "")?;
+        let scan = Scan {
+            prefix: &prefix,
+            page_size: 1000,
+            keys_only: true,
+        };
+        let mut names = Vec::new();
+        Etcd::new(cx)?.scan(scan, |entry| {
+            names.push(entry.key.utf8()?.split_off(prefix.len()));
+            Ok(true)
+        })?;
         Ok(names)
     }
 
@@ -45,18 +44,17 @@ impl StateStore for Store {
         let Some(generation) = etcd.get(&self.key("states", state)?)? else {
             return Ok(Vec::new());
         };
-        let (prefix, mut contents) = (self.parts(state)? + &generation.value.text()?, Vec::new());
-        etcd.scan(
-            Scan {
-                prefix: &prefix,
-                page_size: 3,
-                keys_only: false,
-            },
-            |part| {
-                contents.extend(part.value.0);
-                Ok(true)
-            },
-        )?;
+        let prefix = self.parts(state)? + &generation.value.utf8()?;
+        let scan = Scan {
+            prefix: &prefix,
+            page_size: 3,
+            keys_only: false,
+        };
+        let mut contents = Vec::new();
+        etcd.scan(scan, |part| {
+            contents.extend(part.value.0);
+            Ok(true)
+        })?;
         // An empty state would tell Terraform that there is none.
         ensure!(
             !contents.is_empty(),
@@ -66,11 +64,9 @@ impl StateStore for Store {
     }
 
     fn write(&self, state: &str, contents: &[u8], cx: &Context) -> Result<()> {
-        let (etcd, head, parts) = (
-            Etcd::new(cx)?,
-            self.key("states", state)?,
-            self.parts(state)?,
-        );
+        let etcd = Etcd::new(cx)?;
+        let head = self.key("states", state)?;
+        let parts = self.parts(state)?;
         let last_written = etcd.get(&head)?.unwrap_or_default().mod_revision.0;
         let generation = format!("{:016x}/", RandomState::new().hash_one(()));
         let ours = parts.clone() + &generation;
@@ -83,13 +79,16 @@ impl StateStore for Store {
             delete(range_end(&ours), range_end(&parts)),
         ]);
         let switched = etcd.if_unchanged(&head, last_written, switch)?;
-        switched.map(drop).context(format_args!(
+        ensure!(
+            switched.is_some(),
             "Someone else wrote the state {state:?} at the same time"
-        ))
+        );
+        Ok(())
     }
 
     fn delete(&self, state: &str, cx: &Context) -> Result<()> {
-        let (head, parts) = (Bytes::of(self.key("states", state)?), self.parts(state)?);
+        let head = Bytes::of(self.key("states", state)?);
+        let parts = self.parts(state)?;
         let both = [
             delete(head, Bytes::default()),
             delete(Bytes::of(&parts), range_end(&parts)),
@@ -98,7 +97,8 @@ impl StateStore for Store {
     }
 
     fn lock(&self, state: &str, operation: &str, cx: &Context) -> Result<String> {
-        let (etcd, key) = (Etcd::new(cx)?, self.key("locks", state)?);
+        let etcd = Etcd::new(cx)?;
+        let key = self.key("locks", state)?;
         if let Some(revision) = etcd.insert(&key, Bytes::of(operation), 0)? {
             return Ok(revision.to_string());
         }
@@ -107,24 +107,21 @@ impl StateStore for Store {
             .context("The state was locked a moment ago; try again")?;
         bail!(
             "The state {state:?} is locked for {:?}, with the ID {}",
-            held.value.text()?,
+            held.value.utf8()?,
             held.mod_revision.0
         )
     }
 
     fn unlock(&self, state: &str, id: &str, cx: &Context) -> Result<()> {
-        let (key, revision) = (
-            self.key("locks", state)?,
-            id.parse().context("That is not a lock's ID")?,
-        );
-        let freed = Etcd::new(cx)?.if_unchanged(
-            &key,
-            revision,
-            json!([delete(Bytes::of(&key), Bytes::default())]),
-        )?;
-        freed.map(drop).context(format_args!(
+        let key = self.key("locks", state)?;
+        let revision = id.parse().context("That is not a lock's ID")?;
+        let free = json!([delete(Bytes::of(&key), Bytes::default())]);
+        let freed = Etcd::new(cx)?.if_unchanged(&key, revision, free)?;
+        ensure!(
+            freed.is_some(),
             "The state {state:?} has no lock with the ID {id}"
-        ))
+        );
+        Ok(())
     }
 }
 

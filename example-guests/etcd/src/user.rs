@@ -1,4 +1,4 @@
-use crate::client::{Etcd, Unless, json};
+use crate::client::{Bytes, Etcd, Unless, json};
 use serde::Deserialize;
 use tfwasm_sdk::prelude::*;
 
@@ -15,7 +15,8 @@ pub struct User {
     password_wo: Option<String>,
     /// Any number. Change it to send the password again.
     password_wo_version: Option<i64>,
-    /// The names of the roles that the user holds. Any other is revoked.
+    /// The names of the roles that the user holds. Any other is revoked. A name that Terraform would alter,
+    /// as it is not in Unicode's normal form C, is shown with its bytes escaped.
     #[tf(empty_is_null)]
     roles: Option<BTreeSet<String>>,
 }
@@ -38,9 +39,11 @@ impl Resource for User {
     }
 
     fn read(self, cx: &Context) -> Result<Option<Self>> {
-        let roles = self.granted(&Etcd::new(cx)?).unless(NOT_FOUND)?;
-        Ok(roles.map(|roles| Self {
-            roles: Some(roles),
+        let Some(granted) = self.granted(&Etcd::new(cx)?).unless(NOT_FOUND)? else {
+            return Ok(None);
+        };
+        Ok(Some(Self {
+            roles: Some(granted.iter().map(Bytes::of).map(shown).collect()),
             ..self
         }))
     }
@@ -61,8 +64,8 @@ impl Resource for User {
     fn delete(self, cx: &Context) -> Result<()> {
         Etcd::new(cx)?
             .run("auth/user/delete", json!({ "name": self.name }))
-            .unless(NOT_FOUND)
-            .map(drop)
+            .unless(NOT_FOUND)?;
+        Ok(())
     }
 }
 
@@ -73,29 +76,30 @@ impl User {
             #[serde(default)]
             roles: BTreeSet<String>,
         }
-        Ok(etcd
-            .call::<Reply>("auth/user/get", json!({ "name": self.name }))?
-            .roles)
+        let reply: Reply = etcd.call("auth/user/get", json!({ "name": self.name }))?;
+        Ok(reply.roles)
     }
 
     fn grant(self, etcd: &Etcd) -> Result<Self> {
-        let (granted, wanted) = (self.granted(etcd)?, self.roles.clone().unwrap_or_default());
+        let granted = self.granted(etcd)?;
+        let wanted = self.roles.clone().unwrap_or_default();
         for role in wanted.difference(&granted) {
-            let granting = etcd.run(
-                "auth/user/grant",
-                json!({ "user": self.name, "role": role }),
-            );
-            granting
+            let request = json!({ "user": self.name, "role": role });
+            etcd.run("auth/user/grant", request)
                 .context(format_args!("Cannot grant the role {role:?}"))
                 .at("roles")?;
         }
         for role in granted.difference(&wanted) {
-            etcd.run(
-                "auth/user/revoke",
-                json!({ "name": self.name, "role": role }),
-            )
-            .unless("role is not granted to the user")?;
+            let request = json!({ "name": self.name, "role": role });
+            etcd.run("auth/user/revoke", request)
+                .unless("role is not granted to the user")?;
         }
         Ok(self)
     }
+}
+
+/// A role must not pass for another whose name looks the same.
+fn shown(role: Bytes) -> String {
+    role.text()
+        .unwrap_or_else(|_| role.0.escape_ascii().to_string())
 }

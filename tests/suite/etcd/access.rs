@@ -2,9 +2,10 @@
 
 use std::fs;
 
+use tfwasm_tests::daemon::write_certificates;
 use tfwasm_tests::{Client, example, json};
 
-use super::server::{ROOT_PASSWORD, Server, certificates};
+use super::server::{ROOT_PASSWORD, Server};
 
 const KEY: &str = "resource \"etcd_key\" \"a\" {\n key = \"/a\"\n value = \"one\"\n}\n";
 
@@ -74,6 +75,23 @@ fn a_user_can_do_what_their_roles_allow_and_no_more() {
 
         tf.destroy();
         assert_eq!([etcd.ctl("user list"), etcd.ctl("role list")], ["root", ""]);
+    }
+}
+
+#[test]
+fn the_role_root_has_no_diff() {
+    let root = |permissions: &str| {
+        format!("resource \"etcd_role\" \"a\" {{\n name = \"root\"\n {permissions}\n}}")
+    };
+    for client in Client::BOTH {
+        let etcd = Server::start();
+        let tf = etcd.test(client);
+        tf.apply(root("")).creates("etcd_role.a");
+        tf.import("etcd_role.a", "root")
+            .has("etcd_role.a.permissions", json!(null));
+        tf.apply(root(r#"permissions = [{ key = "/a", access = "read" }]"#));
+        etcd.ctl("role delete root");
+        tf.replan().creates("etcd_role.a");
     }
 }
 
@@ -166,7 +184,7 @@ fn a_wrong_or_missing_login_is_explained() {
 #[test]
 fn a_private_authority_and_a_client_certificate_are_used() {
     let etcd = Server::with(|folder| {
-        certificates(folder);
+        write_certificates(folder.path());
         "--cert-file server.pem --key-file server.key --client-cert-auth --trusted-ca-file ca.pem"
     });
     let etcd = etcd.with_authentication();

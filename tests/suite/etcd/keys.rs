@@ -146,15 +146,20 @@ fn later_pages_are_read_at_the_revision_of_the_first() {
 }
 
 #[test]
-fn a_page_that_is_too_large_for_the_gateway_is_split() {
-    let etcd = Server::start();
-    (0..5).for_each(|index| _ = etcd.ctl(&format!("put /{index} <<END\n$(printf %1000000s)\nEND")));
-    let tf = etcd.test(Client::Terraform);
-    tf.plan(
-        r#"data "etcd_keys" "a" { prefix = "/" }
-           output "count" { value = length(data.etcd_keys.a.values) }"#,
-    )
-    .has("output.count", 5);
+fn a_page_that_is_too_large_for_an_older_gateway_is_split() {
+    let gateway = Mock::start(|request| {
+        if request.json()["limit"].as_u64() > Some(2) {
+            let message = "grpc: received message larger than max (5000185 vs. 4194304)";
+            return Response::json(429, json!({ "error": message, "message": message }));
+        }
+        let page = json!({ "header": { "revision": "2" }, "kvs": [{ "key": "YQ==" }] });
+        Response::json(200, page)
+    });
+    Client::Terraform
+        .test(example("etcd"))
+        .env("ETCD_ENDPOINT", &gateway.url)
+        .plan(r#"data "etcd_keys" "a" { prefix = "" }"#)
+        .has("data.etcd_keys.a.values", json!({ "a": "" }));
 }
 
 #[test]

@@ -5,3 +5,4 @@ mod keys;
 mod runs;
 mod server;
 mod store;
+mod unicode;

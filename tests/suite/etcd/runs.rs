@@ -1,27 +1,38 @@
 //! What lasts for one run only: leases, actions, and a provider block that is not known yet.
 
 use tfwasm_tests::mock::{Mock, Response};
-use tfwasm_tests::{Client, example};
+use tfwasm_tests::{Client, example, json};
 
 use super::server::Server;
 
 const LEASE: &str =
     "ephemeral \"etcd_lease\" \"a\" {\n ttl = 3\n key = \"/deploying\"\n value = \"ann\"\n}\n";
 
+/// Runs a script during the apply, with the lease's ID in `$lease`.
+fn while_leased(script: &str) -> String {
+    let script = json!(format!(
+        "set -e; lease=${{ephemeral.etcd_lease.a.id}}\n{script}"
+    ));
+    format!(
+        r#"{LEASE}
+           resource "terraform_data" "work" {{
+             provisioner "local-exec" {{ command = {script} }}
+           }}"#
+    )
+}
+
 #[test]
 fn a_lease_is_renewed_while_it_is_used_and_revoked_afterwards() {
     for client in Client::BOTH {
-        let etcd = Server::start();
+        let etcd = Server::start().with_authentication();
         let tf = etcd.test(client);
         let ctl = etcd.ctl_command();
-        tf.apply(format!(
-            r#"{LEASE}
-               resource "terraform_data" "work" {{
-                 provisioner "local-exec" {{
-                   command = "sleep 4; {ctl} lease timetolive --keys ${{ephemeral.etcd_lease.a.id}} > during"
-                 }}
-               }}"#
-        ));
+        // Setting a password ends that user's tokens, so the next renewal must log in again.
+        tf.apply(while_leased(&format!(
+            "echo $ETCD_PASSWORD | {ctl} user passwd root --interactive=false
+             sleep 4
+             {ctl} lease timetolive --keys $lease > during"
+        )));
         let during = tf.read("during").unwrap();
         assert!(
             during.contains("TTL(3s)") && during.contains("keys([/deploying])"),
@@ -31,6 +42,24 @@ fn a_lease_is_renewed_while_it_is_used_and_revoked_afterwards() {
         assert_eq!(etcd.calls("LeaseRevoke"), etcd.calls("LeaseGrant"));
         assert_eq!(etcd.ctl("get /deploying"), "");
         assert!(!tf.state().to_string().contains("deploying"));
+    }
+}
+
+#[test]
+fn losing_a_lease_or_its_key_fails_the_run() {
+    for client in Client::BOTH {
+        let etcd = Server::start();
+        let ctl = etcd.ctl_command();
+        for (script, error) in [
+            ("lease revoke $lease", "The lease was lost"),
+            ("lease revoke $lease; sleep 2", "The lease was lost"),
+            ("del /deploying", "deleted or overwritten"),
+        ] {
+            etcd.test(client)
+                .try_apply(while_leased(&format!("{ctl} {script}")))
+                .fails_with(error);
+            assert_eq!(etcd.ctl("lease list"), "found 0 leases");
+        }
     }
 }
 

@@ -2,9 +2,11 @@
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::{Deserialize, Serialize};
+use std::fmt;
 use tfwasm_sdk::prelude::*;
+use unicode_normalization::is_nfc_stream_safe;
 
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub struct Bytes(pub Vec<u8>);
 
@@ -13,10 +15,47 @@ impl Bytes {
         Self(bytes.as_ref().into())
     }
 
-    /// Terraform's strings hold only UTF-8.
+    pub fn from_base64(base64: &str) -> Result<Self> {
+        Self::try_from(base64.to_owned()).context("The value is not base64")
+    }
+
+    /// The bytes of a pair of attributes, of which at most one is set.
+    pub fn from_either(text: &Option<String>, base64: &Option<String>) -> Result<Self> {
+        match (text, base64) {
+            (Some(text), _) => Ok(Self::of(text)),
+            (None, Some(base64)) => Self::from_base64(base64),
+            (None, None) => Ok(Self::default()),
+        }
+    }
+
+    pub fn base64(&self) -> String {
+        BASE64_STANDARD.encode(&self.0)
+    }
+
+    pub fn utf8(&self) -> Result<String> {
+        String::from_utf8(self.0.clone()).context(format_args!("{self} is not text"))
+    }
+
+    /// The bytes as a string that Terraform keeps as it is. It rewrites any other into Unicode's normal form C, so
+    /// that `e` followed by an accent would become `é`, which to etcd is another key.
     pub fn text(&self) -> Result<String> {
-        String::from_utf8(self.0.clone())
-            .context(format_args!("\"{}\" is not text", self.0.escape_ascii()))
+        let text = self.utf8()?;
+        ensure!(
+            is_nfc_stream_safe(&text),
+            "{self} is not in Unicode's normal form C, so Terraform would alter it"
+        );
+        Ok(text)
+    }
+
+    /// The bytes in base64, if they cannot be [`text`](Self::text).
+    pub fn base64_unless_text(&self) -> Option<String> {
+        self.text().is_err().then(|| self.base64())
+    }
+}
+
+impl fmt::Display for Bytes {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "\"{}\"", self.0.escape_ascii())
     }
 }
 
@@ -30,7 +69,7 @@ impl TryFrom<String> for Bytes {
 
 impl From<Bytes> for String {
     fn from(bytes: Bytes) -> Self {
-        BASE64_STANDARD.encode(bytes.0)
+        bytes.base64()
     }
 }
 

@@ -35,29 +35,21 @@ pub struct Scan<'a> {
 
 impl Etcd<'_> {
     pub fn get(&self, key: &str) -> Result<Option<Entry>> {
-        Ok(self
-            .call::<Reply>("kv/range", json!({ "key": Bytes::of(key) }))?
-            .kvs
-            .pop())
+        let mut reply: Reply = self.call("kv/range", json!({ "key": Bytes::of(key) }))?;
+        Ok(reply.kvs.pop())
     }
 
     /// The cluster's current revision.
     pub fn revision(&self) -> Result<i64> {
-        // Any key would need a permission, and the list of leases needs none.
-        Ok(self
-            .call::<Reply>("lease/leases", json!({}))?
-            .header
-            .revision
-            .0)
+        // Every reply has the revision, and this request needs no key.
+        let reply: Reply = self.call("lease/leases", json!({}))?;
+        Ok(reply.header.revision.0)
     }
 
     /// Gives the key's new revision.
     pub fn put(&self, key: &str, value: Bytes) -> Result<i64> {
-        Ok(self
-            .call::<Reply>("kv/put", json!({ "key": Bytes::of(key), "value": value }))?
-            .header
-            .revision
-            .0)
+        let reply: Reply = self.call("kv/put", json!({ "key": Bytes::of(key), "value": value }))?;
+        Ok(reply.header.revision.0)
     }
 
     /// Writes a key that must not exist yet, with a lease unless that is 0. Gives its revision, or None if it exists.
@@ -96,20 +88,17 @@ impl Etcd<'_> {
         loop {
             let page = self.page(&mut request)?;
             let revision = *snapshot.get_or_insert(page.header.revision.0);
-            let next = page
-                .kvs
-                .last()
-                .filter(|_| page.more)
-                .map(|last| Bytes([&last.key.0[..], b"\0"].concat()));
+            let last_key = page.kvs.last().map(|entry| entry.key.clone());
             for entry in page.kvs {
                 if !visit(entry)? {
                     return Ok(revision);
                 }
             }
-            let Some(next) = next else {
-                return Ok(revision);
-            };
-            (request["key"], request["revision"]) = (json!(next), json!(revision.to_string()));
+            match last_key {
+                Some(key) if page.more => request["key"] = json!(key_after(key)),
+                _ => return Ok(revision),
+            }
+            request["revision"] = json!(revision.to_string());
         }
     }
 
@@ -121,18 +110,21 @@ impl Etcd<'_> {
             ..self.clone()
         };
         loop {
-            match (
-                impatient.call("kv/range", request.clone()),
-                request["limit"].as_u64(),
-            ) {
-                (Ok(page), _) => return Ok(page),
-                (Err(error), Some(limit @ 2..)) if says(&error, "larger than max") => {
-                    request["limit"] = json!(limit / 2)
+            let limit = request["limit"].as_u64().unwrap_or_default();
+            match impatient.call("kv/range", request.clone()) {
+                Ok(page) => return Ok(page),
+                Err(error) if limit > 1 && says(&error, "larger than max") => {
+                    request["limit"] = json!(limit / 2);
                 }
-                (Err(_), _) => return self.call("kv/range", request.clone()),
+                Err(_) => return self.call("kv/range", request.clone()),
             }
         }
     }
+}
+
+fn key_after(mut key: Bytes) -> Bytes {
+    key.0.push(0);
+    key
 }
 
 /// The first key after all those with this prefix. To etcd, a lone zero byte means that there is no end.

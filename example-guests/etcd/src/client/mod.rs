@@ -1,15 +1,18 @@
-//! Calls to the gateway: logging in, and etcd's errors.
+//! Calls to the gateway, and logging in.
 
 mod encoding;
 mod kv;
+mod refusal;
 
 pub use encoding::{Bytes, Int};
 pub use kv::{Entry, Scan, range_end};
+pub use refusal::Unless;
 pub use tfwasm_sdk::serde_json::{Value as Json, json};
 
 use crate::Config;
+use refusal::{Refusal, says};
 use serde::{Deserialize, de::DeserializeOwned};
-use std::{fmt, time::Duration};
+use std::time::Duration;
 use tfwasm_sdk::{cache, prelude::*};
 
 /// What etcd says when a new token would help: it has expired, a user or role has changed since it was issued, or
@@ -76,13 +79,12 @@ impl<'a> Etcd<'a> {
             // etcd does not say how long a token lasts, so one is kept until it is refused.
             let token = cache::get_or_insert("token", Duration::MAX, || self.log_in(login))?;
             logins += 1;
-            match send(token.iter().fold(request(), |request, token| {
-                request.header("authorization", token)
-            })) {
-                Err(error)
-                    if logins < LOGINS_PER_CALL
-                        && STALE_TOKEN.iter().any(|stale| says(&error, stale)) =>
-                {
+            let mut request = request();
+            if let Some(token) = &token {
+                request = request.header("authorization", token);
+            }
+            match send(request) {
+                Err(error) if needs_new_token(&error) && logins < LOGINS_PER_CALL => {
                     cache::reject("token", &token)?;
                 }
                 outcome => return outcome,
@@ -100,53 +102,22 @@ impl<'a> Etcd<'a> {
         let session = session
             .unless("authentication is not enabled")
             .context("Cannot log in to etcd")?;
-        Ok(session
-            .map(|session| session.token)
-            .inspect(|token| self.cx.add_secret(token)))
+        let Some(Session { token }) = session else {
+            return Ok(None);
+        };
+        self.cx.add_secret(&token);
+        Ok(Some(token))
     }
 }
 
 fn send<T: DeserializeOwned>(request: http::Request) -> Result<T> {
     let response = request.send()?;
-    match tfwasm_sdk::serde_json::from_slice::<Refusal>(&response.body) {
-        Ok(refusal) if response.status != 200 => Err(refusal.into()),
-        _ => response.json(),
+    match Refusal::in_response(&response) {
+        Some(refusal) => Err(refusal.into()),
+        None => response.json(),
     }
 }
 
-/// An error from etcd. Many share a status and a code, so only the message tells them apart.
-#[derive(Debug, Deserialize)]
-struct Refusal {
-    message: String,
-}
-
-impl fmt::Display for Refusal {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&self.message)
-    }
-}
-
-impl std::error::Error for Refusal {}
-
-fn says(error: &Error, message: &str) -> bool {
-    error
-        .downcast_ref::<Refusal>()
-        .is_some_and(|refusal| refusal.message.contains(message))
-}
-
-pub trait Unless<T> {
-    /// None if etcd refused with this message.
-    fn unless(self, message: &str) -> Result<Option<T>>;
-}
-
-impl<T> Unless<T> for Result<T> {
-    fn unless(self, message: &str) -> Result<Option<T>> {
-        self.map(Some).or_else(|error| {
-            if says(&error, message) {
-                Ok(None)
-            } else {
-                Err(error)
-            }
-        })
-    }
+fn needs_new_token(error: &Error) -> bool {
+    STALE_TOKEN.iter().any(|message| says(error, message))
 }
