@@ -4,12 +4,14 @@ use tfwasm_wit::Expression;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// What the user is told when something fails. `?` makes one from any standard error.
+/// What the user is told when something fails. `?` makes one from a standard error, a boxed one or a string.
 pub struct Error(Box<Contents>);
+
+type BoxedError = Box<dyn std::error::Error + Send + Sync>;
 
 struct Contents {
     diagnostic: Diagnostic,
-    source: Option<Box<dyn std::error::Error>>,
+    source: Option<BoxedError>,
 }
 
 impl Error {
@@ -54,7 +56,7 @@ impl Error {
         self.0.diagnostic
     }
 
-    fn caused_by(source: Box<dyn std::error::Error>) -> Self {
+    fn caused_by(source: BoxedError) -> Self {
         let diagnostic = match source.downcast_ref::<ValueError>() {
             Some(error) => {
                 Diagnostic::error("Unsuitable value", error.to_string()).at(error.path.clone())
@@ -73,9 +75,10 @@ impl Error {
     }
 }
 
-impl<E: std::error::Error + 'static> From<E> for Error {
+// A box is no `std::error::Error` itself, and coherence allows no second impl for it. This bound covers both.
+impl<E: Into<BoxedError>> From<E> for Error {
     fn from(source: E) -> Self {
-        Self::caused_by(Box::new(source))
+        Self::caused_by(source.into())
     }
 }
 

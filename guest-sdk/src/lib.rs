@@ -35,16 +35,19 @@ mod context;
 mod definition;
 mod error;
 mod exports;
+mod json;
 mod kinds;
 mod model;
 pub mod modifier;
 mod provider;
 mod schema;
+mod served;
 mod services;
 
 pub use context::{Context, Deferral, Source};
 pub use definition::Definition;
 pub use error::{Error, IntoPath, OrError, Result};
+pub use json::JsonModel;
 pub use kinds::{
     Action, DataSource, Ephemeral, Function, Handler, List, Resource, Results, StateStore,
 };
@@ -75,11 +78,9 @@ pub mod __private {
     pub use crate::{
         bindings::{modifier as modifier_world, provider as provider_world},
         exports::{Component, Register},
+        json::{Case, JsonShape, deserialize, serialize},
         kinds::Returned,
-        model::{
-            derived::{Layout, expect_object, field, variant},
-            json::{deserialize, serialize},
-        },
+        model::derived::{Layout, expect_object, field, no_variant},
         modifier::exports::PlanRule,
     };
 }
@@ -91,3 +92,7 @@ struct Readme;
 #[cfg(doctest)]
 #[doc = concat!(include_str!("../../docs/sdk.md"), include_str!("../../docs/modifiers.md"))]
 struct Manual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/recipes.md")]
+struct Recipes;

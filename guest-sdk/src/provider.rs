@@ -2,7 +2,7 @@ use crate::{
     Action, Context, DataSource, Ephemeral, Function, Handler, Kind, List, Model, Operation,
     Resource, Result, StateStore,
     definition::Parts,
-    kinds::{Config, Lookup, Meta, Typed},
+    kinds::{Config, DataSourceOf, Meta, Typed},
 };
 use std::marker::PhantomData;
 use tfwasm_wit::schema::{GuestDescription, RequestedGrants};
@@ -66,7 +66,9 @@ macro_rules! asks {
     ($($method:ident: $grant:ident),*) => {$(
         #[doc = concat!("RequestedGrants for an entry in the manifest's `allow.", stringify!($grant), "`. Asking grants nothing.")]
         pub fn $method(mut self, entry: &str) -> Self {
-            self.asks.$grant.extend(self.wanted.is_none().then(|| entry.into()));
+            if self.wanted.is_none() {
+                self.asks.$grant.push(entry.into());
+            }
             self
         }
     )*};
@@ -91,27 +93,27 @@ impl Provider {
     /// Everything that `register` offers, as the JSON that `tfwasm build` reads.
     pub fn describe(register: fn(Self) -> Self) -> Result<String> {
         let Self { entries, asks, .. } = register(Self::new(None));
-        let definitions = entries.iter().map(|entry| {
+        let mut definitions = Vec::new();
+        for entry in entries {
             let mut parts = entry.definition();
             parts.check_upgrades()?;
-            parts
-                .declared
-                .operations
-                .extend((entry.kind == Kind::Provider).then_some(Operation::Configure));
-            Ok(parts.declared)
-        });
+            if entry.kind == Kind::Provider {
+                parts.declared.operations.insert(Operation::Configure);
+            }
+            definitions.push(parts.declared);
+        }
         Ok(serde_json::to_string(&GuestDescription {
-            definitions: definitions.collect::<Result<_>>()?,
+            definitions,
             asks,
         })?)
     }
 
     fn offer(mut self, kind: Kind, name: &str, handler: impl Handler + 'static) -> Self {
-        if self
-            .wanted
-            .as_ref()
-            .is_none_or(|wanted| wanted.0 == kind && wanted.1 == name)
-        {
+        let is_wanted = match &self.wanted {
+            Some((wanted_kind, wanted_name)) => *wanted_kind == kind && wanted_name == name,
+            None => true,
+        };
+        if is_wanted {
             self.entries.push(Entry {
                 kind,
                 name: name.into(),
@@ -149,7 +151,11 @@ impl Provider {
         name: &str,
         arguments: &'static [&'static str],
     ) -> Self {
-        self.offer(Kind::DataSource, name, Lookup::<R>(arguments, PhantomData))
+        self.offer(
+            Kind::DataSource,
+            name,
+            DataSourceOf::<R>(arguments, PhantomData),
+        )
     }
 
     /// Offers types whose schemas are made at run time. `names` runs only when the provider is built. A request calls
@@ -162,7 +168,8 @@ impl Provider {
     ) -> Self {
         let names = match &self.wanted {
             None => names().into_iter().map(Into::into).collect(),
-            Some((wanted, name)) => Vec::from_iter((*wanted == kind).then(|| name.clone())),
+            Some((wanted, name)) if *wanted == kind => vec![name.clone()],
+            Some(_) => Vec::new(),
         };
         for name in names {
             match find(&name) {

@@ -5,6 +5,7 @@ use tfwasm_sdk::{
     Format,
     prelude::*,
     serde_json::{self, Value as Json, json},
+    strings,
 };
 
 fn describe(register: fn(Provider) -> Provider) -> Json {
@@ -42,6 +43,18 @@ struct Inner {
     a: Option<String>,
 }
 
+#[derive(Model)]
+enum Closed {
+    One,
+}
+
+#[derive(Model)]
+enum Open {
+    One,
+    #[tf(other)]
+    Other(String),
+}
+
 #[test]
 fn each_rule_becomes_its_validator() {
     declares! {
@@ -74,12 +87,24 @@ fn each_rule_becomes_its_validator() {
 #[test]
 fn each_option_becomes_its_setting() {
     declares! {
-        String: [description = "Plain."] => "" = { "type": "string", "presence": "required", "description": "Plain." };
+        String: [description = "Plain."] => "" = { "type": "string", "presence": "required", "description": "Plain.", "refinements": { "not_null": true } };
         String: [deprecated = "Use b."] => "/deprecated" = "Use b.";
         String: [default = "x", env = ["A", "B"]] => "/default/environment" = { "variables": ["A", "B"], "fallback": "x" };
         Option<String>: [required, write_only] => "/presence" = "required";
-        Option<Inner>: [write_only] => "/type/object/a/write_only" = true;
-        Computed<Inner>: [] => "/type/object/a/presence" = "computed";
+        Computed<Inner>: [] => "/presence" = "computed";
+        String: [not_returned] => "/not_returned" = true;
+        BTreeMap<String, u8>: [extras = "more"] => "/extras" = "more";
+        BTreeSet<String>: [drop_extras] => "/extras" = "";
+        strings::Json: [drop_extras] => "/extras" = "";
+        Option<Value>: [drop_extras] => "/extras" = "";
+        strings::Trimmed: [] => "/equality/format" = "trimmed";
+        strings::Yaml: [] => "/equality/format" = "yaml";
+        strings::Size: [] => "/equality/format" = "size";
+        strings::Rfc3339Seconds: [] => "/equality/format" = "rfc3339_seconds";
+        Closed: [] => "/validators" = [{ "variants": ["one"] }];
+        Open: [] => "/validators" = [{ "one_of": ["one"] }];
+        u64: [default = u64::MAX] => "/default/static" = 18446744073709551615u64;
+        f64: [default = 100.0 / 27.0] => "/default/static" = 3.7037037037037037;
         Computed<u8>: [optional, replace_if_configured, keep_non_null_state] =>
             "/modifiers" = ["replace_if_configured", "keep_non_null_state"];
         Computed<u8>: [keep_state_unless = ["a"]] => "/modifiers/0/keep_state_unless" = ["a"];
@@ -91,6 +116,71 @@ fn each_option_becomes_its_setting() {
         Set<Inner>: [block, drop_extras] => "/extras" = "";
         BTreeMap<String, u8>: [default = [("a", 1)]] => "/default/static" = { "a": 1 };
     }
+}
+
+/// The schema of a resource that has `own`, and takes in a struct with these options.
+macro_rules! flattening {
+    ($($option:tt)*) => {{
+        #[derive(Model)]
+        #[tf($($option)*)]
+        struct Part {
+            taken: Option<String>,
+            #[tf(block)]
+            blocks: Vec<Inner>,
+        }
+        #[derive(Model)]
+        struct Whole {
+            own: String,
+            #[tf(flatten)]
+            part: Part,
+        }
+        resources!(Whole);
+        describe(|provider| provider.resource::<Whole>("whole"))["definitions"][0]["schema"].take()
+    }};
+}
+
+#[test]
+fn a_flattened_struct_gives_its_options_to_its_own_attributes_alone() {
+    for (schema, option, expected) in [
+        (flattening!(sensitive), "sensitive", json!(true)),
+        (flattening!(write_only), "write_only", json!(true)),
+        (flattening!(state_only), "state_only", json!(true)),
+        (flattening!(not_returned), "not_returned", json!(true)),
+        (flattening!(guessed), "guessed", json!(true)),
+        (flattening!(deprecated = "No."), "deprecated", json!("No.")),
+        (flattening!(replace), "modifiers", json!(["replace"])),
+    ] {
+        let attributes = &schema["type"]["object"];
+        assert_eq!(attributes["taken"][option], expected, "{option}");
+        assert_eq!(attributes["own"][option], Json::Null, "{option}");
+        assert_eq!(schema[option], Json::Null, "{option}");
+    }
+    let blocks = &flattening!(sensitive)["type"]["object"]["blocks"];
+    assert_eq!(blocks["sensitive"], Json::Null);
+    assert_eq!(
+        blocks["type"]["list"]["type"]["object"]["a"]["sensitive"],
+        true
+    );
+}
+
+#[test]
+fn a_secret_stays_marked_in_an_identity() {
+    #[derive(Model)]
+    struct Token {
+        #[tf(sensitive)]
+        value: String,
+    }
+
+    #[define(identity = "value")]
+    impl Resource for Token {
+        fn create(self, _: &Context) -> Result<Self> {
+            Ok(self)
+        }
+    }
+
+    let description = describe(|provider| provider.resource::<Token>("token"));
+    let identity = &description["definitions"][0]["identity"]["schema"];
+    assert_eq!(identity["type"]["object"]["value"]["sensitive"], true);
 }
 
 #[derive(Model)]

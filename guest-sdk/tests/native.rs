@@ -1,11 +1,7 @@
 //! A provider's logic, tested without WebAssembly.
 
 use std::time::Duration;
-use tfwasm_sdk::{
-    Nulls, Source,
-    prelude::*,
-    serde_json::{self, json},
-};
+use tfwasm_sdk::{Nulls, Source, prelude::*};
 
 #[derive(Model)]
 struct Config {
@@ -87,36 +83,69 @@ fn an_offline_context_holds_what_the_other_kinds_give_and_ask() {
 }
 
 #[test]
-fn a_request_holds_what_the_user_configured_and_a_reply_may_hold_anything() {
-    let keys = [1, 2].map(|serial| Key {
-        role: "admin".into(),
-        serial: serial.into(),
-    });
-    let thing = Thing {
-        id: "1".into(),
-        force: Some(true),
-        port: Computed::default(),
-        keys: Set(keys.into()),
-        ..Thing::blank()
-    };
-    let request = serde_json::to_value(&thing).unwrap();
-    assert_eq!(
-        request,
-        json!({ "name": "", "keys": [{ "role": "admin" }, { "role": "admin" }] })
-    );
+fn a_blank_model_has_its_defaults() {
+    #[derive(Model)]
+    struct Repository {
+        name: String,
+        #[tf(default = true)]
+        auto_init: bool,
+        #[tf(default = "main")]
+        branch: Option<String>,
+        retry: Retry,
+        fallback: Option<Retry>,
+    }
 
-    let reply: Thing =
-        serde_json::from_value(json!({ "id": 7, "port": 80, "status": "ready" })).unwrap();
-    assert_eq!(
-        reply,
-        Thing {
-            id: "7".into(),
-            port: 80.into(),
-            ..Thing::blank()
-        }
-    );
-    let unfit = serde_json::from_value::<Thing>(json!({ "port": 70000 })).unwrap_err();
-    assert_eq!(unfit.to_string(), "port: expected a value that fits u16");
+    #[derive(Model)]
+    struct Retry {
+        #[tf(default = 3)]
+        attempts: u8,
+    }
+
+    let blank = Repository::blank();
+    assert_eq!(blank.name, "");
+    assert!(blank.auto_init);
+    assert_eq!(blank.branch.as_deref(), Some("main"));
+    assert_eq!(blank.retry.attempts, 3);
+    assert!(blank.fallback.is_none());
+}
+
+#[derive(Model)]
+struct Tagged {
+    name: String,
+    tags: BTreeMap<String, String>,
+}
+
+fn changing_a_tag() -> Context {
+    Context::offline()
+        .with_source(Source::Plan, &Tagged::blank())
+        .with_changes([r#"tags["env"]"#])
+}
+
+#[test]
+fn a_maps_key_changes_by_either_spelling() {
+    let cx = changing_a_tag();
+    assert!(cx.changed("tags") && cx.changed("tags.env") && cx.changed(r#"tags["env"]"#));
+    assert!(!cx.changed("tags.team") && !cx.changed("name"));
+}
+
+#[test]
+#[should_panic(expected = "`nmae`, which the model does not have")]
+fn asking_about_a_mistyped_path_fails() {
+    changing_a_tag().changed("nmae");
+}
+
+#[test]
+fn a_boxed_error_converts_and_keeps_its_type() {
+    fn library() -> Result<(), Box<dyn std::error::Error + Send + Sync>> {
+        Err(Box::new(std::io::Error::other("no route")))
+    }
+    fn operation() -> Result<()> {
+        library()?;
+        Ok(())
+    }
+    let error = operation().unwrap_err();
+    assert_eq!(error.to_string(), "no route");
+    assert!(error.downcast_ref::<std::io::Error>().is_some());
 }
 
 #[test]

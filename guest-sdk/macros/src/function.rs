@@ -6,7 +6,9 @@ use quote::quote;
 use syn::{Error, FnArg, ItemFn, Pat, PatType, Result, ReturnType, ext::IdentExt};
 
 pub fn expand(options: TokenStream, mut function: ItemFn) -> Result<TokenStream> {
-    let (mut fields, mut names, mut parameters) = (Vec::new(), Vec::new(), Vec::new());
+    let mut fields = Vec::new();
+    let mut names = Vec::new();
+    let mut parameters = Vec::new();
     let count = function.sig.inputs.len();
     for (position, input) in function.sig.inputs.iter_mut().enumerate() {
         let FnArg::Typed(PatType { attrs, pat, ty, .. }) = input else {
@@ -18,7 +20,8 @@ pub fn expand(options: TokenStream, mut function: ItemFn) -> Result<TokenStream>
         let Pat::Ident(pattern) = &**pat else {
             return Err(Error::new_spanned(pat, "a parameter needs a plain name"));
         };
-        let (name, attributes) = (pattern.ident.clone(), std::mem::take(attrs));
+        let name = pattern.ident.clone();
+        let attributes = std::mem::take(attrs);
         let mut options = Options::of(&attributes)?;
         let variadic = options.take_flag("variadic")?;
         if variadic && position + 1 != count {
@@ -32,7 +35,9 @@ pub fn expand(options: TokenStream, mut function: ItemFn) -> Result<TokenStream>
         } else {
             quote!(parameter)
         };
-        let (text, model, docs) = (name.unraw().to_string(), model(ty), docs::call(&attributes));
+        let text = name.unraw().to_string();
+        let model = model(ty);
+        let docs = docs::call(&attributes);
         let schema = options.apply(quote!(#model::schema() #docs))?;
         parameters.push(quote!(.#method(#text, #schema)));
         fields.push(quote!(#name: #ty));
@@ -44,7 +49,8 @@ pub fn expand(options: TokenStream, mut function: ItemFn) -> Result<TokenStream>
             "a provider function returns a value",
         ));
     };
-    let (visibility, name) = (&function.vis, &function.sig.ident);
+    let visibility = &function.vis;
+    let name = &function.sig.ident;
     let docs = docs::call(&function.attrs);
     let about = Options::parse(options)?.apply(quote!(::tfwasm_sdk::Schema::object() #docs))?;
     let returns = quote!(<<#output as ::tfwasm_sdk::__private::Returned>::Value as ::tfwasm_sdk::Model>::schema());

@@ -5,8 +5,10 @@ mod define;
 mod docs;
 mod fields;
 mod function;
+mod json;
 mod model;
 mod options;
+mod variants;
 
 use proc_macro::TokenStream;
 use syn::parse_macro_input;
@@ -21,12 +23,15 @@ use syn::parse_macro_input;
 /// | `rename = "name"` | field, variant | Gives the name that Terraform sees |
 /// | `flatten` | field | Takes in another struct's attributes |
 /// | `skip` | field | Hides the field, which starts as its `Default` |
+/// | `other` | variant | Holds any other value that the API gives: `Other(String)` |
 /// | `json` | type | Implements serde's traits, for request and reply bodies |
+/// | `json(rename_all = "camelCase")` | type | Also spells its attributes or variants so in JSON |
+/// | `json(envelope = "data")` | type | Also wraps bodies in that key; `request_envelope` and `reply_envelope` do one way |
+/// | `json(rename = "name")` | field, variant | Gives the name that the API sees |
+/// | `json(embedded)` | field | Sends a string that holds JSON as that JSON |
 #[proc_macro_derive(Model, attributes(tf))]
 pub fn model(input: TokenStream) -> TokenStream {
-    model::derive(parse_macro_input!(input))
-        .unwrap_or_else(syn::Error::into_compile_error)
-        .into()
+    model::derive(parse_macro_input!(input)).into()
 }
 
 /// Writes the `define` method of an `impl` block, from the operations in it and the options given.

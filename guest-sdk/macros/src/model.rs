@@ -1,177 +1,108 @@
-use crate::{docs, fields, options::Options};
+//! `#[derive(Model)]`.
+
+use crate::{docs, fields, json, options::Options, variants};
 use proc_macro2::TokenStream;
 use quote::quote;
-use syn::{
-    Data, DataEnum, DataStruct, DeriveInput, Error, Field, Fields, Result, ext::IdentExt,
-    parse_quote,
-};
+use syn::{Data, DeriveInput, Error, Field, Fields, Result, parse_quote};
 
 /// The bodies of `Model`'s items.
 pub struct Parts {
-    pub kind: TokenStream,
+    pub shape: TokenStream,
     pub ty: TokenStream,
     pub schema: TokenStream,
+    pub json_shape: TokenStream,
     pub from_value: TokenStream,
     pub to_value: TokenStream,
 }
 
-pub fn derive(mut input: DeriveInput) -> Result<TokenStream> {
-    for parameter in input.generics.type_params_mut() {
-        parameter.bounds.push(parse_quote!(::tfwasm_sdk::Model));
-    }
-    let mut json = None;
-    let parts = parts(&input).and_then(|mut parts| {
-        let mut options = Options::of(&input.attrs)?;
-        json = options.take_flag("json")?.then(|| serde(&input));
-        parts.schema.extend(docs::call(&input.attrs));
-        parts.schema = options.apply(parts.schema)?;
-        Ok(parts)
-    });
-    // A type with a mistake is still a `Model`, so that no follow-on error buries the real one.
-    let Parts {
-        kind,
-        ty,
-        schema,
-        from_value,
-        to_value,
-    } = parts.unwrap_or_else(|error| {
-        let (error, never) = (error.into_compile_error(), quote!(::core::unreachable!()));
-        let ty = quote!(#error #never);
-        Parts {
-            kind: quote!(::tfwasm_sdk::shape::Any),
-            ty,
+impl Parts {
+    /// A type with a mistake is still a `Model`, so that no follow-on error buries the real one.
+    fn reporting(mistake: Error) -> Self {
+        let error = mistake.into_compile_error();
+        let never = quote!(::core::unreachable!());
+        Self {
+            shape: quote!(::tfwasm_sdk::shape::Any),
+            ty: quote!(#error #never),
             schema: never.clone(),
+            json_shape: never.clone(),
             from_value: never.clone(),
             to_value: never,
         }
-    });
-    let (name, (generics, arguments, bounds)) = (&input.ident, input.generics.split_for_impl());
-    Ok(quote! {
+    }
+}
+
+pub fn derive(mut input: DeriveInput) -> TokenStream {
+    for parameter in input.generics.type_params_mut() {
+        parameter.bounds.push(parse_quote!(::tfwasm_sdk::Model));
+    }
+    let is_json = Options::of(&input.attrs).is_ok_and(|options| options.has("json"));
+    let serde_impls = is_json.then(|| json::serde_impls(&input));
+    let Parts {
+        shape,
+        ty,
+        schema,
+        json_shape,
+        from_value,
+        to_value,
+    } = parts_with_options(&input).unwrap_or_else(Parts::reporting);
+    let name = &input.ident;
+    let (generics, arguments, bounds) = input.generics.split_for_impl();
+    quote! {
         #[automatically_derived]
         impl #generics ::tfwasm_sdk::Model for #name #arguments #bounds {
             type Plain = Self;
-            type Shape = #kind;
+            type Shape = #shape;
             type Presence = ::tfwasm_sdk::shape::Required;
             fn ty() -> ::tfwasm_sdk::Type { #ty }
             fn schema() -> ::tfwasm_sdk::Schema<Self> { #schema }
+            fn json_shape() -> ::tfwasm_sdk::__private::JsonShape { #json_shape }
             #[allow(unused_variables)]
             fn from_value(value: &::tfwasm_sdk::Value, nulls: ::tfwasm_sdk::Nulls)
                 -> ::core::result::Result<Self, ::tfwasm_sdk::ValueError> { #from_value }
             fn to_value(&self) -> ::tfwasm_sdk::Value { #to_value }
         }
-        #json
-    })
+        #serde_impls
+    }
+}
+
+fn parts_with_options(input: &DeriveInput) -> Result<Parts> {
+    let mut parts = parts(input)?;
+    let mut options = Options::of(&input.attrs)?;
+    if let Some(json) = options.take_nested("json")? {
+        parts.json_shape.extend(json::type_calls(json)?);
+    }
+    parts.schema.extend(docs::call(&input.attrs));
+    parts.schema = options.apply(parts.schema)?;
+    Ok(parts)
 }
 
 fn parts(input: &DeriveInput) -> Result<Parts> {
+    let unsuitable = || {
+        let problem = "a model has named fields, one unnamed field, or unit variants";
+        Err(Error::new(input.ident.span(), problem))
+    };
     match &input.data {
-        Data::Struct(DataStruct {
-            fields: Fields::Named(named),
-            ..
-        }) => fields::parts(named),
-        Data::Struct(DataStruct {
-            fields: Fields::Unnamed(one),
-            ..
-        }) if one.unnamed.len() == 1 => newtype(&one.unnamed[0]),
-        Data::Enum(choices) if !choices.variants.is_empty() => one_of(choices),
-        _ => Err(Error::new(
-            input.ident.span(),
-            "a model has named fields, one unnamed field, or unit variants",
-        )),
+        Data::Struct(data) => match &data.fields {
+            Fields::Named(named) => fields::parts(named),
+            Fields::Unnamed(one) if one.unnamed.len() == 1 => newtype(&one.unnamed[0]),
+            _ => unsuitable(),
+        },
+        Data::Enum(choices) if !choices.variants.is_empty() => variants::parts(choices),
+        _ => unsuitable(),
     }
 }
 
-fn newtype(Field { attrs, ty, .. }: &Field) -> Result<Parts> {
-    let inner = fields::model(ty);
-    let schema = Options::of(attrs)?.apply(quote!(#inner::schema()))?;
+fn newtype(field: &Field) -> Result<Parts> {
+    let inner = fields::model(&field.ty);
+    let mut options = Options::of(&field.attrs)?;
+    let json_shape = json::newtype(&field.ty, &mut options)?;
+    let schema = options.apply(quote!(#inner::schema()))?;
     Ok(Parts {
-        kind: quote!(#inner::Shape),
+        shape: quote!(#inner::Shape),
         ty: quote!(#inner::ty()),
         schema: quote!(#schema.cast::<Self>()),
+        json_shape,
         from_value: quote!(#inner::from_value(value, nulls).map(Self)),
         to_value: quote!(#inner::to_value(&self.0)),
     })
-}
-
-fn one_of(choices: &DataEnum) -> Result<Parts> {
-    let mut names = Vec::new();
-    for variant in &choices.variants {
-        if !variant.fields.is_empty() {
-            return Err(Error::new_spanned(
-                &variant.fields,
-                "an enum becomes a string, so its variants hold nothing",
-            ));
-        }
-        let mut options = Options::of(&variant.attrs)?;
-        let renamed = options.take_text("rename")?;
-        options.refuse_rest("a variant takes only `rename`")?;
-        let name = renamed.map_or_else(
-            || snake_case(&variant.ident.unraw().to_string()),
-            |name| name.value(),
-        );
-        if names.contains(&name) {
-            return Err(Error::new(
-                variant.ident.span(),
-                format!("another variant is already named `{name}`"),
-            ));
-        }
-        names.push(name);
-    }
-    let variants: Vec<_> = choices
-        .variants
-        .iter()
-        .map(|variant| &variant.ident)
-        .collect();
-    Ok(Parts {
-        kind: quote!(::tfwasm_sdk::shape::String),
-        ty: quote!(::tfwasm_sdk::Type::String),
-        schema: quote! {
-            <::std::string::String as ::tfwasm_sdk::Model>::schema()
-                .validate(::tfwasm_sdk::Rule::one_of([#(#names),*])).cast::<Self>()
-        },
-        from_value: quote!(::tfwasm_sdk::__private::variant(value, nulls, &[#(#names),*], [#(Self::#variants),*])),
-        to_value: quote!(::tfwasm_sdk::Value::from(match self { #(Self::#variants => #names),* })),
-    })
-}
-
-fn snake_case(name: &str) -> String {
-    let letters: Vec<char> = name.chars().collect();
-    let mut snake = String::new();
-    for (index, letter) in letters.iter().enumerate() {
-        let starts_word = || {
-            !letters[index - 1].is_uppercase()
-                || letters.get(index + 1).is_some_and(|c| c.is_lowercase())
-        };
-        if index > 0 && letter.is_uppercase() && starts_word() {
-            snake.push('_');
-        }
-        snake.extend(letter.to_lowercase());
-    }
-    snake
-}
-
-fn serde(input: &DeriveInput) -> TokenStream {
-    let (name, (generics, arguments, bounds)) = (&input.ident, input.generics.split_for_impl());
-    let parameters = &input.generics.params;
-    quote! {
-        impl #generics ::tfwasm_sdk::serde::Serialize for #name #arguments #bounds {
-            fn serialize<__S: ::tfwasm_sdk::serde::Serializer>(&self, out: __S) -> ::core::result::Result<__S::Ok, __S::Error> {
-                ::tfwasm_sdk::__private::serialize(self, out)
-            }
-        }
-        impl<'de, #parameters> ::tfwasm_sdk::serde::Deserialize<'de> for #name #arguments #bounds {
-            fn deserialize<__D: ::tfwasm_sdk::serde::Deserializer<'de>>(source: __D) -> ::core::result::Result<Self, __D::Error> {
-                ::tfwasm_sdk::__private::deserialize(source)
-            }
-        }
-    }
-}
-
-#[test]
-fn variants_are_named_in_snake_case() {
-    let names = ["Tcp", "ReadWrite", "HTTPProxy", "Base64Url", "TLS"].map(snake_case);
-    assert_eq!(
-        names,
-        ["tcp", "read_write", "http_proxy", "base64_url", "tls"]
-    );
 }

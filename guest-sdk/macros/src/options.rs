@@ -3,8 +3,8 @@
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote, quote_spanned};
 use syn::{
-    Attribute, Error, Ident, LitStr, Meta, MetaNameValue, Result, Token, parse::Parser,
-    punctuated::Punctuated,
+    Attribute, Error, Expr, Ident, LitStr, Meta, MetaNameValue, Result, Token, ext::IdentExt,
+    parse::Parser, punctuated::Punctuated,
 };
 
 /// Within each group, options exclude one another.
@@ -24,7 +24,7 @@ const RIVALS: &[&[&str]] = &[
         "default_with",
         "default_from_children",
     ],
-    &["write_only", "state_only"],
+    &["write_only", "state_only", "not_returned"],
     &["block", "group", "plain"],
     &["replace", "replace_if_configured"],
     &["keep_state", "keep_non_null_state", "keep_state_unless"],
@@ -46,74 +46,101 @@ pub struct Options(Vec<Meta>);
 
 impl Options {
     pub fn parse(tokens: TokenStream) -> Result<Self> {
-        Ok(Self(
-            Punctuated::<Meta, Token![,]>::parse_terminated
-                .parse2(tokens)?
-                .into_iter()
-                .collect(),
-        ))
+        let options = Punctuated::<Meta, Token![,]>::parse_terminated.parse2(tokens)?;
+        Ok(Self(options.into_iter().collect()))
     }
 
     /// Those of all `#[tf(...)]` attributes.
     pub fn of(attributes: &[Attribute]) -> Result<Self> {
-        let ours = attributes
-            .iter()
-            .filter(|attribute| attribute.path().is_ident("tf"));
-        let lists = ours
-            .map(|attribute| Self::inside(&attribute.meta))
-            .collect::<Result<Vec<_>>>()?;
-        Ok(Self(lists.into_iter().flat_map(|list| list.0).collect()))
+        let mut options = Vec::new();
+        for attribute in attributes {
+            if attribute.path().is_ident("tf") {
+                options.extend(Self::inside(&attribute.meta)?.0);
+            }
+        }
+        Ok(Self(options))
     }
 
     fn inside(option: &Meta) -> Result<Self> {
         Self::parse(option.require_list()?.tokens.clone())
     }
 
+    pub fn has(&self, name: &str) -> bool {
+        self.0.iter().any(|option| option.path().is_ident(name))
+    }
+
     fn take(&mut self, name: &str) -> Option<Meta> {
-        self.0
-            .iter()
-            .position(|option| option.path().is_ident(name))
-            .map(|index| self.0.remove(index))
+        let is_it = |option: &Meta| option.path().is_ident(name);
+        let index = self.0.iter().position(is_it)?;
+        Some(self.0.remove(index))
     }
 
     pub fn take_flag(&mut self, name: &str) -> Result<bool> {
-        Ok(self
-            .take(name)
-            .map(|option| option.require_path_only().map(drop))
-            .transpose()?
-            .is_some())
+        let Some(option) = self.take(name) else {
+            return Ok(false);
+        };
+        option.require_path_only()?;
+        Ok(true)
+    }
+
+    pub fn take_value(&mut self, name: &str) -> Result<Option<Expr>> {
+        match self.take(name) {
+            Some(option) => Ok(Some(option.require_name_value()?.value.clone())),
+            None => Ok(None),
+        }
     }
 
     pub fn take_text(&mut self, name: &str) -> Result<Option<LitStr>> {
-        self.take(name)
-            .map(|option| syn::parse2(option.require_name_value()?.value.to_token_stream()))
-            .transpose()
+        match self.take_value(name)? {
+            Some(value) => syn::parse2(value.to_token_stream()).map(Some),
+            None => Ok(None),
+        }
+    }
+
+    /// The options inside every `name(...)`. A bare `name` has none.
+    pub fn take_nested(&mut self, name: &str) -> Result<Option<Self>> {
+        let mut nested: Option<Self> = None;
+        while let Some(option) = self.take(name) {
+            let all = nested.get_or_insert_default();
+            if !matches!(option, Meta::Path(_)) {
+                all.0.extend(Self::inside(&option)?.0);
+            }
+        }
+        Ok(nested)
     }
 
     pub fn refuse_rest(&self, why: &str) -> Result<()> {
-        self.0
-            .first()
-            .map_or(Ok(()), |option| Err(Error::new_spanned(option.path(), why)))
+        match self.0.first() {
+            Some(option) => Err(Error::new_spanned(option.path(), why)),
+            None => Ok(()),
+        }
     }
 
     /// Calls each option's method on the builder.
-    pub fn apply(&self, builder: TokenStream) -> Result<TokenStream> {
+    pub fn apply(&self, mut builder: TokenStream) -> Result<TokenStream> {
+        self.refuse_rivals()?;
+        for option in &self.0 {
+            builder = call(builder, option)?;
+        }
+        Ok(builder)
+    }
+
+    fn refuse_rivals(&self) -> Result<()> {
         for group in RIVALS {
-            let mut rivals = self
-                .0
-                .iter()
-                .filter_map(|o| o.path().get_ident())
-                .filter(|o| group.iter().any(|g| o == g));
-            if let (Some(first), Some(second)) = (rivals.next(), rivals.next()) {
-                let conflict = if first == second {
-                    "is given twice".into()
+            let names = self.0.iter().filter_map(|option| option.path().get_ident());
+            let rivals: Vec<_> = names
+                .filter(|name| group.iter().any(|member| name == member))
+                .collect();
+            if let [first, second, ..] = rivals[..] {
+                let problem = if first == second {
+                    format!("`{second}` is given twice")
                 } else {
-                    format!("contradicts `{first}`")
+                    format!("`{second}` contradicts `{first}`")
                 };
-                return Err(Error::new(second.span(), format!("`{second}` {conflict}")));
+                return Err(Error::new(second.span(), problem));
             }
         }
-        self.0.iter().try_fold(builder, call)
+        Ok(())
     }
 
     fn rules(&self) -> Result<Vec<TokenStream>> {
@@ -147,10 +174,11 @@ fn call(builder: TokenStream, option: &Meta) -> Result<TokenStream> {
 
 fn rule(option: &Meta) -> Result<TokenStream> {
     let name = option.path().require_ident()?;
-    let arguments = if ["all", "any", "any_with_all_warnings", "keys"]
-        .iter()
-        .any(|nesting| name == nesting)
-    {
+    let holds_rules = matches!(
+        name.to_string().as_str(),
+        "all" | "any" | "any_with_all_warnings" | "keys"
+    );
+    let arguments = if holds_rules {
         let rules = Options::inside(option)?.rules()?;
         quote!([#(#rules),*])
     } else {
@@ -166,9 +194,11 @@ fn timeout(MetaNameValue { path, value, .. }: &MetaNameValue) -> Result<TokenStr
 
 /// `Operation::Create` for `create`.
 pub fn operation(name: &Ident) -> TokenStream {
-    let mut variant = name.to_string();
-    variant.get_mut(..1).map(str::make_ascii_uppercase);
-    let variant = Ident::new(variant.trim_start_matches("R#"), name.span());
+    let mut variant = name.unraw().to_string();
+    if let Some(initial) = variant.get_mut(..1) {
+        initial.make_ascii_uppercase();
+    }
+    let variant = Ident::new(&variant, name.span());
     quote_spanned!(variant.span()=> ::tfwasm_sdk::Operation::#variant)
 }
 

@@ -23,9 +23,9 @@ impl Context {
             .into_iter()
             .map(|alias| alias.as_ref().to_owned())
             .collect();
-        aliases
-            .iter()
-            .try_for_each(|alias| self.set_private(&key(vocabulary, alias), canonical))?;
+        for alias in &aliases {
+            self.set_private(&key(vocabulary, alias), canonical)?;
+        }
         if aliases.is_empty() {
             self.remove_private(&list)
         } else {

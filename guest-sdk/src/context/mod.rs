@@ -1,4 +1,5 @@
 mod aliases;
+mod changes;
 #[cfg(not(target_family = "wasm"))]
 pub(crate) mod offline;
 
@@ -9,8 +10,8 @@ pub use crate::bindings::call::{Deferral, Source};
 pub(crate) use offline as host;
 
 use crate::{
-    Diagnostic, Error, IntoPath, Model, Nulls, OrError, Path, Result, Type, Value,
-    bindings::path_in, exports::decode, model::typed,
+    Diagnostic, Error, Model, Nulls, OrError, Path, Result, Type, Value, bindings::path_in, ensure,
+    exports::decode, model::fit_model,
 };
 use serde::{Serialize, de::DeserializeOwned};
 use std::time::Duration;
@@ -28,14 +29,6 @@ impl Context {
         Self {
             objects,
             changes: Vec::new(),
-        }
-    }
-
-    /// The same context, for an update that changes these paths.
-    pub fn with_changes(self, changes: impl IntoIterator<Item: IntoPath>) -> Self {
-        Self {
-            changes: changes.into_iter().map(IntoPath::into_path).collect(),
-            ..self
         }
     }
 
@@ -68,27 +61,12 @@ impl Context {
         host::client_version()
     }
 
-    /// In `update`: whether anything at or below this path changes.
-    pub fn changed(&self, path: impl IntoPath) -> bool {
-        let path = path.into_path();
-        self.changes
-            .iter()
-            .any(|change| change.starts_with(&path) || path.starts_with(change))
-    }
-
-    /// In `update`: every path that changes.
-    pub fn changes(&self) -> &[Path] {
-        &self.changes
-    }
-
     /// The one value that an expression such as `../region` names. Ask for a [`Maybe`](crate::Maybe) before apply.
     pub fn get<T: Model>(&self, source: Source, expression: &str) -> Result<T> {
         let mut found = self.lookup(source, expression)?;
-        found
-            .pop()
-            .filter(|_| found.is_empty())
-            .map(|(_, value)| value)
-            .context(format_args!("`{expression}` is not one value"))
+        ensure!(found.len() == 1, "`{expression}` is not one value");
+        let (_, value) = found.remove(0);
+        Ok(value)
     }
 
     /// Every value that an expression such as `/rules[*].port` matches. In a hook it starts at the object around the
@@ -149,11 +127,12 @@ impl Context {
     }
 
     /// The state to save if this create, update or delete fails from here on. Call it as soon as the object has an ID.
+    /// The reply to a write is checkpointed already, if it is read as the resource's `#[tf(json)]` model.
     pub fn checkpoint(&self, state: &impl Model) -> Result<()> {
-        let state = self
-            .objects
-            .first()
-            .map_or_else(|| Ok(state.to_value()), |ty| typed(state, ty))?;
+        let state = match self.objects.first() {
+            Some(ty) => fit_model(state, ty)?,
+            None => state.to_value(),
+        };
         host::checkpoint(&encode(&state)).map_err(Error::new)
     }
 

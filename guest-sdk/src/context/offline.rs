@@ -3,7 +3,10 @@
 use super::{Context, Deferral, Source, provider_data as encode_provider_data, read};
 use crate::{
     Diagnostic, Model, Path, Value,
-    bindings::{call::Found, path_in, path_out, types},
+    bindings::{
+        call::{self, Found},
+        path_in, path_out, types,
+    },
 };
 use std::{cell::RefCell, collections::BTreeMap, time::Duration};
 use tfwasm_wit::{Expression, Severity, codec::msgpack::encode};
@@ -166,6 +169,11 @@ pub fn report(diagnostic: &types::Diagnostic) {
 pub fn checkpoint(state: &[u8]) -> Result<(), String> {
     REQUEST.with_borrow_mut(|request| request.checkpoint = state.into());
     Ok(())
+}
+
+/// No model is served offline, so replies are read as those of any other model.
+pub fn read_reply(_: &str, _: call::Request) -> Result<Vec<u8>, String> {
+    Err("only the host reads replies".into())
 }
 
 pub fn defer(_: Deferral) -> bool {

@@ -1,8 +1,8 @@
 //! State and identities that an older release, or another resource type, wrote.
 
-use super::{Definition, Parts, root};
+use super::{Definition, Parts};
 use crate::{
-    Context, Model, Nulls, Result, Schema, Type, Value, ensure, exports::decode, model::json::fit,
+    Context, Model, Nulls, Result, Schema, Type, Value, ensure, exports::decode, model::fit,
     schema::tree,
 };
 use std::{collections::BTreeMap, ops::Bound};
@@ -110,13 +110,12 @@ impl<T: Model> Definition<T> {
         old: Schema<Old>,
         convert: impl Fn(Old, &Context) -> Result<T> + 'static,
     ) -> Self {
-        let (provider, name) = source
-            .rsplit_once('/')
-            .map_or((None, source), |(provider, name)| {
-                (Some(provider.into()), name)
-            });
+        let (provider, name) = match source.rsplit_once('/') {
+            Some((provider, name)) => (Some(provider.into()), name),
+            None => (None, source),
+        };
         self.parts.moves.push(Conversion::new(old.ty(), convert));
-        let schema = root(tree::without_rules(old.node));
+        let schema = tree::without_rules(old.node);
         self.edit(|declared| {
             declared.moves.push(MoveSource {
                 provider,
@@ -129,36 +128,33 @@ impl<T: Model> Definition<T> {
 }
 
 fn remember(history: &mut History, version: u32, old: Node) {
-    history
-        .older
-        .insert(version, root(tree::without_rules(old)));
+    history.older.insert(version, tree::without_rules(old));
     history.version = history.version.max(version + 1);
 }
 
 impl Parts {
     /// Refuses a chain in which one step gives an attribute that the next would drop.
     pub fn check_upgrades(&self) -> Result<()> {
-        let identity = self
-            .declared
-            .identity
-            .iter()
-            .map(|identity| (&self.identity_upgrades, &identity.schema));
-        for (steps, current) in identity.chain([(&self.upgrades, &self.declared.schema)]) {
-            for (version, step) in steps {
-                let current = current.ty();
-                let (Type::Object(given), Type::Object(taken)) =
-                    (&step.to, Conversion::after(steps, *version, &current))
-                else {
-                    continue;
-                };
-                for (name, ty) in given.iter() {
-                    let next = taken.position(name).map(|index| &taken.types[index]);
-                    let resource = &self.declared.name;
-                    ensure!(
-                        next == Some(ty),
-                        "The upgrade of `{resource}` from version {version} gives `{name}` as {ty}, which the next version lacks"
-                    );
-                }
+        self.check_chain(&self.upgrades, &self.declared.schema.ty())?;
+        if let Some(identity) = &self.declared.identity {
+            self.check_chain(&self.identity_upgrades, &identity.schema.ty())?;
+        }
+        Ok(())
+    }
+
+    fn check_chain(&self, steps: &BTreeMap<u32, Conversion>, current: &Type) -> Result<()> {
+        let resource = &self.declared.name;
+        for (version, step) in steps {
+            let next = Conversion::after(steps, *version, current);
+            let (Type::Object(given), Type::Object(taken)) = (&step.to, next) else {
+                continue;
+            };
+            for (name, ty) in given.iter() {
+                let taken_as = taken.position(name).map(|index| &taken.types[index]);
+                ensure!(
+                    taken_as == Some(ty),
+                    "The upgrade of `{resource}` from version {version} gives `{name}` as {ty}, which the next version lacks"
+                );
             }
         }
         Ok(())

@@ -1,20 +1,20 @@
 //! What a resource or another kind declares beyond its schema. `#[define(name = value)]` is `.name(value)`.
 
 mod history;
-mod lookup;
 mod signature;
 
 pub(crate) use history::Conversion;
 
 use crate::{
     Context, Kind, Model, Names, Nulls, Operation, Result, Schema, Type, Value,
+    model::stored,
     schema::{
         hooks::{self, Placed},
         tree,
     },
 };
 use std::{collections::BTreeMap, marker::PhantomData};
-use tfwasm_wit::schema::{self as wit, Import, Node, Presence, Syntax};
+use tfwasm_wit::schema::{self as wit, Import};
 
 /// One resource, data source or other thing that a provider offers. `T` is its model.
 #[must_use]
@@ -74,9 +74,10 @@ impl<T: Model> Definition<T> {
 
     /// The standard `timeouts` block, which the host enforces: `timeouts(create = "20m", delete = "5m")`.
     pub fn timeouts<'a>(self, defaults: impl IntoIterator<Item = (Operation, &'a str)>) -> Self {
-        self.edit(|declared| {
-            *declared = std::mem::take(declared).with_timeouts(Syntax::Block, defaults)
-        })
+        let defaults = defaults
+            .into_iter()
+            .map(|(operation, default)| (operation, default.into()));
+        self.edit(|declared| declared.timeouts = defaults.collect())
     }
 
     /// As [`timeouts`](Self::timeouts), but a nested attribute.
@@ -84,9 +85,8 @@ impl<T: Model> Definition<T> {
         self,
         defaults: impl IntoIterator<Item = (Operation, &'a str)>,
     ) -> Self {
-        self.edit(|declared| {
-            *declared = std::mem::take(declared).with_timeouts(Syntax::Nested, defaults)
-        })
+        self.timeouts(defaults)
+            .edit(|declared| declared.timeouts_attribute = true)
     }
 
     /// Import puts the ID in this attribute, and `read` does the rest.
@@ -116,7 +116,7 @@ impl<T: Model> Definition<T> {
         let hook = hooks::new(description, move |values, _, cx| {
             let verdict = match T::from_value(&values[1], Nulls::Blank) {
                 Err(_) if !values[1].is_wholly_known() => false,
-                planned => ask(T::from_value(&values[0], Nulls::Blank)?, planned?, cx)?,
+                planned => ask(stored(&values[0])?, planned?, cx)?,
             };
             Ok(hooks::Answer::Verdict(verdict))
         });
@@ -138,10 +138,10 @@ impl<T: Model> Definition<T> {
                 panic!("the identity names `{name}`, which is not an attribute")
             };
             let shape = tree::without_rules(node.clone()).shape;
-            identity = identity.attribute(
-                &name,
-                Schema::<Value>::new(shape).description(&node.description),
-            );
+            let mut attribute = Schema::<Value>::new(shape).description(&node.description);
+            // Clients print an identity, so the build refuses a secret in one.
+            attribute.node.sensitive = node.sensitive || node.write_only;
+            identity = identity.attribute(&name, attribute);
         }
         self.identity_schema(identity)
     }
@@ -149,8 +149,7 @@ impl<T: Model> Definition<T> {
     /// The identity has a model of its own. What the state does not hold goes to [`Context::set_identity`].
     pub fn identity_schema<I>(self, schema: Schema<I>) -> Self {
         self.edit(|declared| {
-            declared.identity.get_or_insert_default().schema =
-                root(tree::without_rules(schema.node))
+            declared.identity.get_or_insert_default().schema = tree::without_rules(schema.node)
         })
     }
 
@@ -177,34 +176,31 @@ impl<T: Model> Definition<T> {
 }
 
 impl Definition {
-    /// Completes what depends on the whole: the kind's own conventions, and the numbers of the hooks.
+    /// The data source that finds this resource by `arguments`. The host derives its schema.
+    pub(crate) fn found_by(self, arguments: &[&str]) -> Self {
+        let resource = self.parts.declared;
+        for argument in arguments {
+            assert!(
+                resource
+                    .schema
+                    .attributes()
+                    .any(|(name, _)| name == argument),
+                "a data source is found by `{argument}`, which is not an attribute"
+            );
+        }
+        Self::new(resource.schema.into()).edit(|declared| {
+            declared.timeouts = resource.timeouts;
+            declared.found_by = Some(arguments.iter().map(|&name| name.into()).collect());
+        })
+    }
+
+    /// Names the definition, and numbers its hooks.
     pub(crate) fn finish(self, kind: Kind, name: &str) -> Parts {
         let mut parts = self.parts;
         let declared = &mut parts.declared;
-        (declared.kind, declared.name) = (kind, name.into());
-        declared.schema = root(std::mem::take(&mut declared.schema));
-        tree::visit(&mut declared.schema, &mut |node| {
-            tree::add_siblings(node);
-            // Only a resource is imported, but other kinds may share parts of its model.
-            node.guessed &= kind == Kind::Resource;
-            // Where there is no state, a default is not computed.
-            if node.default.is_some()
-                && !matches!(kind, Kind::Resource | Kind::DataSource | Kind::Ephemeral)
-            {
-                node.presence = Presence::Optional;
-            }
-        });
+        declared.kind = kind;
+        declared.name = name.into();
         parts.hooks = hooks::collect(&mut declared.schema, &mut declared.satisfied);
         parts
-    }
-}
-
-/// A whole object has none of an attribute's flags.
-pub(crate) fn root(object: Node) -> Node {
-    Node {
-        syntax: Syntax::default(),
-        presence: Presence::default(),
-        refinements: Default::default(),
-        ..object
     }
 }

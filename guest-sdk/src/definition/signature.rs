@@ -42,9 +42,9 @@ impl Definition {
                 .signature
                 .as_mut()
                 .expect("only a function has parameters");
-            signature
-                .allow_unknown
-                .extend(schema.allows_unknown.then(|| name.into()));
+            if schema.allows_unknown {
+                signature.allow_unknown.push(name.into());
+            }
             list(signature);
             tree::attach(&mut declared.schema, name.into(), schema.plain().node);
         })

@@ -1,4 +1,4 @@
-use super::{Component, Register, Reply, decode};
+use super::{Component, Outcome, Register, decode};
 use crate::{
     Context, Error, Kind, OrError, Result,
     bindings::{
@@ -18,7 +18,7 @@ thread_local! {
 }
 
 impl<P: Register> Component<P> {
-    fn hook<T>(hook: Hook, values: &[Vec<u8>], take: fn(Answer) -> Option<T>) -> Reply<T> {
+    fn hook<T>(hook: Hook, values: &[Vec<u8>], take: fn(Answer) -> Option<T>) -> Outcome<T> {
         let answer = Self::run(hook, values)?;
         Ok(take(answer)
             .ok_or_else(|| Error::new("The hook is of another kind than the host expects"))?)
@@ -52,17 +52,17 @@ fn value(answer: Answer) -> Option<Vec<u8>> {
 }
 
 impl<P: Register> Guest for Component<P> {
-    fn validate(hook: Hook, config: Vec<u8>) -> Reply<()> {
+    fn validate(hook: Hook, config: Vec<u8>) -> Outcome<()> {
         Self::hook(hook, &[config], |answer| {
             matches!(answer, Answer::Done).then_some(())
         })
     }
 
-    fn default(hook: Hook) -> Reply<Vec<u8>> {
+    fn default(hook: Hook) -> Outcome<Vec<u8>> {
         Self::hook(hook, &[], value)
     }
 
-    fn modify(hook: Hook, config: Vec<u8>, prior: Vec<u8>, planned: Vec<u8>) -> Reply<Modified> {
+    fn modify(hook: Hook, config: Vec<u8>, prior: Vec<u8>, planned: Vec<u8>) -> Outcome<Modified> {
         Self::hook(hook, &[config, prior, planned], |answer| {
             let Answer::Modified { planned, replace } = answer else {
                 return None;
@@ -74,7 +74,7 @@ impl<P: Register> Guest for Component<P> {
         })
     }
 
-    fn compare(hook: Hook, old: Vec<u8>, new: Vec<u8>) -> Reply<bool> {
+    fn compare(hook: Hook, old: Vec<u8>, new: Vec<u8>) -> Outcome<bool> {
         Self::hook(hook, &[old, new], |answer| {
             if let Answer::Verdict(verdict) = answer {
                 Some(verdict)
@@ -84,7 +84,7 @@ impl<P: Register> Guest for Component<P> {
         })
     }
 
-    fn key(hook: Hook, subject: Vec<u8>) -> Reply<Vec<u8>> {
+    fn key(hook: Hook, subject: Vec<u8>) -> Outcome<Vec<u8>> {
         Self::hook(hook, &[subject], value)
     }
 }

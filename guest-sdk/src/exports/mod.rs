@@ -8,7 +8,9 @@ mod state_stores;
 use crate::{
     Context, Kind, OrError, Provider, Result, Type, Value, ValueError,
     bindings::{call, types},
+    model::fit,
     provider::Entry,
+    served,
 };
 use std::marker::PhantomData;
 use tfwasm_wit::codec::{Strays, msgpack};
@@ -21,7 +23,7 @@ pub trait Register {
 /// The exports of the provider `P`.
 pub struct Component<P>(PhantomData<P>);
 
-type Reply<T> = Result<T, types::Diagnostic>;
+type Outcome<T> = Result<T, types::Diagnostic>;
 
 impl<P: Register> Component<P> {
     fn find(kind: Kind, name: &str) -> Result<Entry> {
@@ -36,7 +38,7 @@ impl<P: Register> Component<P> {
         kind: Kind,
         name: &str,
         operation: impl FnOnce(&Entry, Context) -> Result<T>,
-    ) -> Reply<T> {
+    ) -> Outcome<T> {
         let entry = Self::find(kind, name)?;
         Ok(operation(&entry, Context::new(vec![entry.handler.ty()]))?)
     }
@@ -44,10 +46,19 @@ impl<P: Register> Component<P> {
 
 impl Entry {
     fn encode(&self, value: &Value, ty: &Type) -> Result<Vec<u8>> {
-        Ok(if self.generated {
-            msgpack::encode(&crate::model::json::fit(value, ty)?)
+        if self.generated {
+            Ok(msgpack::encode(&fit(value, ty)?))
         } else {
-            msgpack::encode(value)
+            Ok(msgpack::encode(value))
+        }
+    }
+
+    /// The result of a create or an update. A generated type's is the API's reply, which may not fit but hold the ID.
+    fn encode_written(&self, value: &Value, ty: &Type) -> Result<Vec<u8>> {
+        self.encode(value, ty).inspect_err(|_| {
+            if let Ok(json) = serde_json::to_string(value) {
+                served::checkpoint_what_fits(&json);
+            }
         })
     }
 }

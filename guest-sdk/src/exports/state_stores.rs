@@ -1,4 +1,4 @@
-use super::{Component, Register, Reply, decode};
+use super::{Component, Outcome, Register, decode};
 use crate::{
     Context, Kind, Result, StateStore,
     bindings::provider::exports::tfwasm::plugin::state_stores::{Guest, Store},
@@ -8,7 +8,7 @@ impl<P: Register> Component<P> {
     fn open<T>(
         store: Store,
         operation: impl FnOnce(&dyn StateStore, &Context) -> Result<T>,
-    ) -> Reply<T> {
+    ) -> Outcome<T> {
         Self::serve(Kind::StateStore, &store.name, |entry, cx| {
             operation(
                 &*entry.handler.state_store(decode(&store.config, cx.ty())?)?,
@@ -19,27 +19,27 @@ impl<P: Register> Component<P> {
 }
 
 impl<P: Register> Guest for Component<P> {
-    fn states(store: Store) -> Reply<Vec<String>> {
+    fn states(store: Store) -> Outcome<Vec<String>> {
         Self::open(store, |store, cx| store.states(cx))
     }
 
-    fn read(store: Store, state: String) -> Reply<Vec<u8>> {
+    fn read(store: Store, state: String) -> Outcome<Vec<u8>> {
         Self::open(store, |store, cx| store.read(&state, cx))
     }
 
-    fn write(store: Store, state: String, contents: Vec<u8>) -> Reply<()> {
+    fn write(store: Store, state: String, contents: Vec<u8>) -> Outcome<()> {
         Self::open(store, |store, cx| store.write(&state, &contents, cx))
     }
 
-    fn delete(store: Store, state: String) -> Reply<()> {
+    fn delete(store: Store, state: String) -> Outcome<()> {
         Self::open(store, |store, cx| store.delete(&state, cx))
     }
 
-    fn lock(store: Store, state: String, operation: String) -> Reply<String> {
+    fn lock(store: Store, state: String, operation: String) -> Outcome<String> {
         Self::open(store, |store, cx| store.lock(&state, &operation, cx))
     }
 
-    fn unlock(store: Store, state: String, id: String) -> Reply<()> {
+    fn unlock(store: Store, state: String, id: String) -> Outcome<()> {
         Self::open(store, |store, cx| store.unlock(&state, &id, cx))
     }
 }

@@ -15,7 +15,7 @@ impl<C: Model, D: Model, F: Fn(C, &Context) -> Result<D>> Handler for Config<C, 
     }
 
     fn configure(&self, config: Value, cx: &Context) -> Result<Value> {
-        Ok(self.0(configured(&config)?, cx)?.to_value())
+        Ok(self.0(configured(config)?, cx)?.to_value())
     }
 }
 

@@ -18,7 +18,7 @@ impl<F: Function> Handler for Typed<F, { Kind::Function as u8 }> {
     }
 
     fn evaluate(&self, arguments: Value, _: &Context) -> Result<Value> {
-        F::call(configured(&arguments)?)
+        F::call(configured(arguments)?)
     }
 }
 

@@ -1,7 +1,8 @@
 use super::{Handler, Typed, configured, defined_by};
 use crate::{
-    Context, Definition, Error, Kind, Model, Resource, Result, Type, Value, context::host,
-    model::typed,
+    Context, Definition, Error, Kind, Model, Resource, Result, Type, Value,
+    context::host,
+    model::{blank, fit_model},
 };
 use std::marker::PhantomData;
 use tfwasm_wit::codec::msgpack::encode;
@@ -65,7 +66,8 @@ impl<R: Model> Results<R> {
     }
 
     fn send(&self, display_name: &str, object: &R, identity: Option<&[u8]>) -> Result<bool> {
-        host::emit(display_name, &encode(&typed(object, &self.ty)?), identity).map_err(Error::new)
+        let object = blank::without_placeholders(fit_model(object, &self.ty)?);
+        host::emit(display_name, &encode(&object), identity).map_err(Error::new)
     }
 }
 
@@ -73,8 +75,10 @@ impl<L: List> Handler for Typed<L, { Kind::List as u8 }> {
     defined_by!(L);
 
     fn list(&self, config: Value, results: &mut Results, cx: &Context) -> Result<()> {
+        let resource = L::Resource::define(Definition::new(L::Resource::schema()));
+        blank::watch(&resource.parts.declared);
         L::list(
-            configured(&config)?,
+            configured(config)?,
             &mut Results::new(results.whole, results.limit, L::Resource::ty()),
             cx,
         )

@@ -12,7 +12,7 @@ pub use config::{Config, Meta};
 pub use function::{Function, Returned};
 pub use handler::Handler;
 pub use list::{List, Results};
-pub use resource::{Lookup, Resource};
+pub use resource::{DataSourceOf, Resource};
 pub use state_store::StateStore;
 pub use stateless::{Action, DataSource, Ephemeral};
 
@@ -36,10 +36,7 @@ macro_rules! defined_by {
 }
 use defined_by;
 
-fn configured<T: Model>(value: &Value) -> Result<T> {
-    Ok(T::from_value(value, Nulls::Refuse)?)
-}
-
-fn stored<T: Model>(value: &Value) -> Result<T> {
-    Ok(T::from_value(value, Nulls::Blank)?)
+/// Takes the value, so that a large one is not held twice while the operation runs.
+fn configured<T: Model>(value: Value) -> Result<T> {
+    Ok(T::from_value(&value, Nulls::Refuse)?)
 }

@@ -1,5 +1,9 @@
-use super::{Handler, Typed, configured, defined_by, handler::unsupported, stored};
-use crate::{Context, Definition, Error, Kind, Model, Result, Value, model::json::fit};
+use super::{Handler, Typed, configured, defined_by, handler::unsupported};
+use crate::{
+    Context, Definition, Error, Kind, Model, Result, Type, Value,
+    model::stored,
+    served::{serve, serve_read},
+};
 use std::marker::PhantomData;
 
 /// Something that Terraform creates and keeps in its state. Put `#[define]` on the `impl`, and write only the
@@ -37,55 +41,63 @@ impl<R: Resource> Handler for Typed<R, { Kind::Resource as u8 }> {
     defined_by!(R);
 
     fn create(&self, planned: Value, cx: &Context) -> Result<Value> {
-        Ok(R::create(configured(&planned)?, cx)?.to_value())
+        let planned = configured(planned)?;
+        let created = serve::<R, _>(Value::Null, || R::create(planned, cx))?;
+        Ok(created.to_value())
     }
 
     fn read(&self, state: Value, cx: &Context) -> Result<Value> {
-        Ok(R::read(stored(&state)?, cx)?.to_value())
+        let known = stored(&state)?;
+        serve_read(state, || R::read(known, cx))
     }
 
-    fn update(&self, planned: Value, prior: Value, cx: &Context) -> Result<Value> {
-        Ok(R::update(configured(&planned)?, stored(&prior)?, cx)?.to_value())
+    fn update(&self, planned: Value, state: Value, cx: &Context) -> Result<Value> {
+        let planned = configured(planned)?;
+        let prior = stored(&state)?;
+        let updated = serve::<R, _>(state, || R::update(planned, prior, cx))?;
+        Ok(updated.to_value())
     }
 
-    fn delete(&self, prior: Value, cx: &Context) -> Result<()> {
-        R::delete(stored(&prior)?, cx)
+    fn delete(&self, state: Value, cx: &Context) -> Result<()> {
+        let prior = stored(&state)?;
+        serve::<R, _>(state, || R::delete(prior, cx))
     }
 }
 
 /// A data source that is a resource's `read`, given these arguments.
-pub struct Lookup<R>(pub &'static [&'static str], pub PhantomData<R>);
+pub struct DataSourceOf<R>(pub &'static [&'static str], pub PhantomData<R>);
 
-impl<R: Resource> Handler for Lookup<R> {
+impl<R: Resource> Handler for DataSourceOf<R> {
     fn define(&self) -> Definition {
         R::define(Definition::new(R::schema()))
             .erase()
-            .into_lookup(self.0)
+            .found_by(self.0)
+    }
+
+    fn ty(&self) -> Type {
+        R::ty()
     }
 
     fn evaluate(&self, config: Value, cx: &Context) -> Result<Value> {
-        let missing = || {
-            let arguments: Vec<_> = self
-                .0
-                .iter()
-                .map(|name| format!("{name} = {}", config.field(name)))
-                .collect();
-            Error::new("Nothing was found").detail(format!(
-                "There is no object with {}.",
-                arguments.join(" and ")
-            ))
-        };
         // The rest is computed here, so it comes as unknown, which the resource's own fields have no room for.
-        let arguments = Value::object(
-            self.0
-                .iter()
-                .map(|name| (*name, config.field(name).clone())),
-        );
-        Ok(fit(
-            &R::read(stored(&arguments)?, cx)?
-                .ok_or_else(missing)?
-                .to_value(),
-            cx.ty(),
-        )?)
+        let given = self
+            .0
+            .iter()
+            .map(|name| (*name, config.field(name).clone()));
+        let arguments = Value::object(given);
+        let known = stored(&arguments)?;
+        match serve::<R, _>(arguments, || R::read(known, cx))? {
+            Some(found) => Ok(found.to_value()),
+            None => Err(nothing_found(self.0, &config)),
+        }
     }
+}
+
+fn nothing_found(arguments: &[&str], config: &Value) -> Error {
+    let wanted: Vec<_> = arguments
+        .iter()
+        .map(|name| format!("{name} = {}", config.field(name)))
+        .collect();
+    let wanted = wanted.join(" and ");
+    Error::new("Nothing was found").detail(format!("There is no object with {wanted}."))
 }

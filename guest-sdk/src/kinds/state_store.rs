@@ -29,6 +29,6 @@ impl<S: StateStore + Model> Handler for Typed<S, { Kind::StateStore as u8 }> {
     }
 
     fn state_store(&self, config: Value) -> Result<Box<dyn StateStore>> {
-        Ok(Box::new(configured::<S>(&config)?))
+        Ok(Box::new(configured::<S>(config)?))
     }
 }

@@ -1,7 +1,7 @@
 //! The kinds that turn a configuration into a result, and keep nothing.
 
 use super::{Handler, Typed, configured, defined_by};
-use crate::{Context, Definition, Kind, Model, Result, Value};
+use crate::{Context, Definition, Kind, Model, Result, Value, served::serve};
 
 /// Something that Terraform only reads. See also [`Provider::data_source_of`](crate::Provider::data_source_of).
 pub trait DataSource: Model {
@@ -18,7 +18,8 @@ impl<D: DataSource> Handler for Typed<D, { Kind::DataSource as u8 }> {
     defined_by!(D);
 
     fn evaluate(&self, config: Value, cx: &Context) -> Result<Value> {
-        Ok(D::read(configured(&config)?, cx)?.to_value())
+        let config = configured(config)?;
+        Ok(serve::<D, _>(Value::Null, || D::read(config, cx))?.to_value())
     }
 }
 
@@ -47,7 +48,7 @@ impl<E: Ephemeral> Handler for Typed<E, { Kind::Ephemeral as u8 }> {
     defined_by!(E);
 
     fn evaluate(&self, config: Value, cx: &Context) -> Result<Value> {
-        Ok(E::open(configured(&config)?, cx)?.to_value())
+        Ok(E::open(configured(config)?, cx)?.to_value())
     }
 
     fn renew(&self, cx: &Context) -> Result<()> {
@@ -74,6 +75,6 @@ impl<A: Action> Handler for Typed<A, { Kind::Action as u8 }> {
     defined_by!(A);
 
     fn evaluate(&self, config: Value, cx: &Context) -> Result<Value> {
-        A::invoke(configured(&config)?, cx).map(|()| Value::Null)
+        A::invoke(configured(config)?, cx).map(|()| Value::Null)
     }
 }

@@ -1,7 +1,10 @@
 //! The types that have room for null or unknown.
 
 use super::{Model, Nulls, shape};
-use crate::{Schema, Type, Value, ValueError};
+use crate::{
+    Schema, Type, Value, ValueError,
+    json::{self, JsonShape},
+};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use std::{fmt, ops::Deref};
 use tfwasm_wit::schema::Presence;
@@ -17,6 +20,10 @@ impl<T: Model> Model for Option<T> {
 
     fn schema() -> Schema<Self> {
         T::schema().nullable().optional().cast()
+    }
+
+    fn json_shape() -> JsonShape {
+        T::json_shape()
     }
 
     fn from_value(value: &Value, nulls: Nulls) -> Result<Self, ValueError> {
@@ -62,6 +69,10 @@ impl<T: Model> Model for Maybe<T> {
 
     fn schema() -> Schema<Self> {
         Option::<T>::schema().allow_unknown().cast()
+    }
+
+    fn json_shape() -> JsonShape {
+        T::json_shape()
     }
 
     /// A value is unknown here as well if a part of it is, and `T` has no room for that.
@@ -118,12 +129,18 @@ impl<T: Model> Model for Computed<T> {
         T::schema().presence(Presence::Computed).cast()
     }
 
+    fn json_shape() -> JsonShape {
+        T::json_shape()
+    }
+
     fn from_value(value: &Value, nulls: Nulls) -> Result<Self, ValueError> {
         // Null is an ordinary value of a `Computed<Option<_>>`.
-        match value.is_null().then(|| T::from_value(value, Nulls::Refuse)) {
-            Some(Ok(none)) => Ok(none.into()),
-            _ => Maybe::from_value(value, nulls).map(Self),
+        if value.is_null()
+            && let Ok(none) = T::from_value(value, Nulls::Refuse)
+        {
+            return Ok(none.into());
         }
+        Maybe::from_value(value, nulls).map(Self)
     }
 
     fn to_value(&self) -> Value {
@@ -169,6 +186,9 @@ impl<T: fmt::Display> fmt::Display for Computed<T> {
 /// Null while there is no value.
 impl<T: Serialize> Serialize for Computed<T> {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        if matches!(self.0, Maybe::Unknown) && json::is_patching() {
+            return json::UNDECIDED.serialize(out);
+        }
         self.get().serialize(out)
     }
 }

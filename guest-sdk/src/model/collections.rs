@@ -1,5 +1,5 @@
 use super::{Model, Nulls, otherwise, shape};
-use crate::{Schema, Step, Type, Value, ValueError};
+use crate::{Schema, Step, Type, Value, ValueError, json::JsonShape};
 use serde::{Deserialize, Serialize};
 use std::{
     collections::{BTreeMap, BTreeSet, HashMap, HashSet},
@@ -26,6 +26,10 @@ macro_rules! collection {
 
             fn schema() -> Schema<Self> {
                 Schema::collection(Shape::$shape, T::schema())
+            }
+
+            fn json_shape() -> JsonShape {
+                JsonShape::Elements(T::json_shape().into())
             }
 
             fn from_value(value: &Value, nulls: Nulls) -> Result<Self, ValueError> {
@@ -57,11 +61,9 @@ fn entries<T: Model, C: FromIterator<(String, T)> + Default>(
     value: &Value,
     nulls: Nulls,
 ) -> Result<C, ValueError> {
-    let entry = |entry: (Step, _)| {
-        Ok((
-            entry.0.name().map(<_>::to_string).unwrap_or_default(),
-            part(entry, nulls)?,
-        ))
+    let entry = |(step, inner): (Step, &Value)| {
+        let key = step.name().map(ToString::to_string).unwrap_or_default();
+        Ok((key, part((step, inner), nulls)?))
     };
     match value.concrete() {
         Value::Map(_) | Value::Object(_) => value.entries().map(entry).collect(),
@@ -102,6 +104,10 @@ macro_rules! tuples {
 
             fn schema() -> Schema<Self> {
                 Schema::tuple([$($element::schema().cast()),+]).not_null().cast()
+            }
+
+            fn json_shape() -> JsonShape {
+                JsonShape::Tuple(vec![$($element::json_shape()),+])
             }
 
             fn from_value(value: &Value, nulls: Nulls) -> Result<Self, ValueError> {

@@ -36,18 +36,13 @@ impl Layout {
         if flattened.is_empty() {
             return own;
         }
-        let objects = flattened.iter().chain([&own]).filter_map(|ty| {
-            if let Type::Object(o) = ty {
-                Some(o)
-            } else {
-                None
+        let mut attributes = Vec::new();
+        for ty in flattened.iter().chain([&own]) {
+            if let Type::Object(object) = ty {
+                attributes.extend(object.iter().map(|(name, ty)| (name.clone(), ty.clone())));
             }
-        });
-        Type::object(
-            objects
-                .flat_map(|object| object.iter())
-                .map(|(name, ty)| (name.clone(), ty.clone())),
-        )
+        }
+        Type::object(attributes)
     }
 
     pub fn value<const N: usize>(&self, values: [Value; N], flattened: &[Value]) -> Value {
@@ -81,13 +76,13 @@ pub fn field<T>(
     read(object.field(name), nulls).map_err(|error| error.under(Step::Attribute(name.into())))
 }
 
-pub fn variant<T, const N: usize>(
+/// The answer for a value that is none of an enum's `names`.
+pub fn no_variant<T>(
     value: &Value,
     nulls: Nulls,
     names: &[&str],
-    all: [T; N],
+    first: T,
 ) -> Result<T, ValueError> {
-    let named = names.iter().position(|name| value.as_str() == Some(name));
-    let index = named.map_or_else(|| otherwise(value, nulls, &format!("one of {names:?}")), Ok)?;
-    Ok(all.into_iter().nth(index).expect("each variant has a name"))
+    otherwise::<()>(value, nulls, &format!("one of {names:?}"))?;
+    Ok(first)
 }

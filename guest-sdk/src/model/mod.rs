@@ -1,19 +1,24 @@
 //! Rust types as Terraform values.
 
 mod absent;
+pub mod blank;
 mod collections;
 pub mod derived;
-pub mod json;
+mod fit;
 mod literal;
+pub mod nodes;
 mod primitives;
 pub mod shape;
+mod stored;
 pub mod strings;
 
 pub use absent::{Computed, Maybe};
 pub use collections::Set;
+pub use fit::{fit, fit_model};
 pub use literal::Literal;
+pub use stored::{stored, with_stand_ins, with_unknown_variants};
 
-use crate::{Schema, Type, Value, ValueError};
+use crate::{Schema, Type, Value, ValueError, json::JsonShape};
 
 /// A Rust type that stands for a Terraform value. Derive it.
 #[diagnostic::on_unimplemented(
@@ -37,9 +42,16 @@ pub trait Model: Sized + 'static {
 
     fn to_value(&self) -> Value;
 
-    /// Null where the type allows it, and otherwise empty, zero or the first variant. An import starts from here.
+    #[doc(hidden)]
+    fn json_shape() -> JsonShape {
+        JsonShape::Same
+    }
+
+    /// The model of which nothing is known, for an import or a list to start from. A field has its `default`, or else
+    /// is null where its type allows, or else is empty, zero or the first variant.
     fn blank() -> Self {
-        Self::from_value(&Value::Null, Nulls::Blank).expect("every model has a blank form")
+        let defaults = blank::blank_value(&Self::schema().node);
+        Self::from_value(&defaults, Nulls::Blank).expect("a default fits its field")
     }
 }
 
@@ -47,7 +59,8 @@ pub trait Model: Sized + 'static {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Nulls {
     Refuse,
-    /// It reads as [`Model::blank`]. Stored state needs this: it lacks write-only values, and after an import all but the ID.
+    /// It reads as empty, zero or the first variant. Stored state needs this: it lacks write-only values, and after an
+    /// import all but the ID.
     Blank,
 }
 
@@ -58,14 +71,5 @@ fn otherwise<T: Default>(value: &Value, nulls: Nulls, expected: &str) -> Result<
         (Value::Null, Nulls::Refuse) => Err(ValueError::new("must not be null")),
         (Value::Unknown(_), _) => Err(ValueError::new("is not known yet")),
         _ => Err(ValueError::new(format!("expected {expected}"))),
-    }
-}
-
-/// A model as a value of type `ty`. Only a [`Value`], which can be anything, needs converting.
-pub(crate) fn typed<T: Model>(model: &T, ty: &Type) -> Result<Value, ValueError> {
-    if T::ty() == *ty {
-        Ok(model.to_value())
-    } else {
-        json::fit(&model.to_value(), ty)
     }
 }

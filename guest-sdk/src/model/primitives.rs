@@ -20,16 +20,14 @@ macro_rules! primitive {
 
             fn from_value(value: &Value, nulls: Nulls) -> Result<Self, ValueError> {
                 let read: fn(&Value) -> Option<Self> = $read;
-                read(value).map_or_else(
-                    || {
-                        otherwise(
-                            value,
-                            nulls,
-                            concat!("a value that fits ", stringify!($rust)),
-                        )
-                    },
-                    Ok,
-                )
+                match read(value) {
+                    Some(primitive) => Ok(primitive),
+                    None => otherwise(
+                        value,
+                        nulls,
+                        concat!("a value that fits ", stringify!($rust)),
+                    ),
+                }
             }
 
             fn to_value(&self) -> Value {
@@ -64,7 +62,9 @@ macro_rules! floats {
             |schema| schema.validator(Validator::Float { bits: 8 * size_of::<Self>() as u8 }).equality(Equality::$equality),
             |value| {
                 let number = value.as_number()?;
-                Some(number.to_f64() as Self).filter(|float| float.is_finite() || number.is_infinite())
+                let float = number.to_f64() as Self;
+                let overflows = float.is_infinite() && !number.is_infinite();
+                if overflows { None } else { Some(float) }
             },
             // By way of its shortest text, so that 0.1f32 stays 0.1. Terraform has no NaN.
             |float| float.to_string().parse().ok().and_then(Number::from_f64).map_or(Value::Null, Value::from)

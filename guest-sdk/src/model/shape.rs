@@ -34,9 +34,9 @@ classes! {
     IsNumber, "this is for numbers": Number;
     IsObject, "this is for structs": Object;
     IsList, "this is for lists": List<T>;
-    IsSet, "this is for sets": Set<T>;
     IsMap, "this is for maps": Map<T>;
     IsNested, "this is for structs, and for lists, sets and maps of them": Object;
+    HasExtras, "this is for sets, maps, `Json` and `Value`": Set<T>, Map<T>, String;
     IsComputed, "this is for `Computed` fields": Computed;
     IsConfigured, "this contradicts `Computed`": Required, Optional;
     IsUndecided, "the field's type says this: use `Computed<T>`":;

@@ -58,4 +58,12 @@ strings! {
     MacAddress,
     /// A host name.
     HostName,
+    /// Text in which white space at either end, and the kind of line end, mean nothing.
+    Trimmed,
+    /// A YAML document.
+    Yaml,
+    /// An amount such as `500M` or `1Gi`.
+    Size,
+    /// A time, for an API that drops fractions of a second.
+    Rfc3339Seconds,
 }

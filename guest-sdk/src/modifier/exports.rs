@@ -36,22 +36,15 @@ impl<M: Modifier> PlanRule<M> {
     fn read(target: plan_rule::Target) -> Result<(M, Target)> {
         let settings = M::from_value(&decode(&target.settings, &M::ty())?, Nulls::Refuse)?;
         let ty = Type::from_json(target.value_type.as_bytes())?;
-        let (config, prior, planned) = (
-            decode(&target.config, &ty)?,
-            decode(&target.prior, &ty)?,
-            decode(&target.planned, &ty)?,
-        );
-        Ok((
-            settings,
-            Target {
-                resource_type: target.resource_type,
-                attribute: target.attribute,
-                ty,
-                config,
-                prior,
-                planned,
-            },
-        ))
+        let target = Target {
+            config: decode(&target.config, &ty)?,
+            prior: decode(&target.prior, &ty)?,
+            planned: decode(&target.planned, &ty)?,
+            resource_type: target.resource_type,
+            attribute: target.attribute,
+            ty,
+        };
+        Ok((settings, target))
     }
 }
 

@@ -14,8 +14,12 @@
 //!     const RIGHTS: &[Right] = &[Right::Deny];
 //!
 //!     fn review(&self, target: &Target, _: PlanAction) -> Result<Vec<Finding>> {
-//!         let excess = target.planned.as_number().filter(|number| **number > self.limit);
-//!         Ok(excess.map(|number| Finding::Deny(format!("{number} is above {}.", self.limit))).into_iter().collect())
+//!         match target.planned.as_number() {
+//!             Some(number) if *number > self.limit => {
+//!                 Ok(vec![Finding::Deny(format!("{number} is above {}.", self.limit))])
+//!             }
+//!             _ => Ok(Vec::new()),
+//!         }
 //!     }
 //! }
 //!
@@ -82,14 +86,13 @@ pub struct Target {
 impl Target {
     /// A target to test a modifier with, in which `planned` is also what was configured.
     pub fn between<T: Model>(prior: T, planned: T) -> Self {
-        let (prior, planned) = (prior.to_value(), planned.to_value());
         Self {
             resource_type: String::new(),
             attribute: String::new(),
             ty: T::ty(),
-            config: planned.clone(),
-            prior,
-            planned,
+            config: planned.to_value(),
+            prior: prior.to_value(),
+            planned: planned.to_value(),
         }
     }
 }

@@ -4,12 +4,12 @@
 //! on what was built before. [`collect`] then renumbers a definition's hooks, so that every instance agrees on them.
 
 use super::tree;
-use crate::{Context, Model, Nulls, Path, Result, Type, Value};
+use crate::{Context, Path, Result, Type, Value};
 use std::{cell::RefCell, rc::Rc};
 use tfwasm_wit::schema::{AttributeModifier, DefaultValue, Equality, Hook, Node, Validator};
 
 /// Gets the values that the host sent, and the type that they have.
-type Code = Rc<dyn Fn(&[Value], &Type, &Context) -> Result<Answer>>;
+pub type Code = Rc<dyn Fn(&[Value], &Type, &Context) -> Result<Answer>>;
 
 pub enum Answer {
     Done,
@@ -36,12 +36,8 @@ pub fn new(
     description: &str,
     code: impl Fn(&[Value], &Type, &Context) -> Result<Answer> + 'static,
 ) -> Hook {
-    register(description, Rc::new(code))
-}
-
-fn register(description: &str, code: Code) -> Hook {
     TABLE.with_borrow_mut(|table| {
-        table.push(code);
+        table.push(Rc::new(code));
         Hook {
             id: table.len() as u32 - 1,
             description: description.into(),
@@ -49,22 +45,18 @@ fn register(description: &str, code: Code) -> Hook {
     })
 }
 
-/// A question about an old and a new value.
-pub fn compare<T: Model>(
-    description: &str,
-    ask: impl Fn(T, T, &Context) -> Result<bool> + 'static,
-) -> Hook {
-    new(description, move |values, _, cx| {
-        let read = |value| T::from_value(value, Nulls::Blank);
-        ask(read(&values[0])?, read(&values[1])?, cx).map(Answer::Verdict)
-    })
+/// The code of a hook that has not been renumbered yet.
+pub fn code(hook: &Hook) -> Code {
+    TABLE.with_borrow(|table| table[hook.id as usize].clone())
 }
 
+/// Renumbers a definition's hooks, and gives them in that order.
 pub fn collect(root: &mut Node, satisfied: &mut Option<Hook>) -> Vec<Placed> {
-    let (ty, mut placed) = (root.ty(), Vec::new());
-    satisfied
-        .iter_mut()
-        .for_each(|hook| place(hook, &ty, &[], &mut placed));
+    let ty = root.ty();
+    let mut placed = Vec::new();
+    if let Some(hook) = satisfied {
+        place(hook, &ty, &[], &mut placed);
+    }
     walk(root, &ty, &mut Vec::new(), &mut placed);
     placed
 }
@@ -75,7 +67,7 @@ fn place(hook: &mut Hook, ty: &Type, around: &[Type], placed: &mut Vec<Placed>) 
     } else {
         around
     };
-    let code = TABLE.with_borrow(|table| table[hook.id as usize].clone());
+    let code = code(hook);
     hook.id = placed.len() as u32;
     placed.push(Placed {
         code,
@@ -96,9 +88,10 @@ fn walk(node: &mut Node, ty: &Type, around: &mut Vec<Type>, placed: &mut Vec<Pla
         found(hook, ty);
     }
     if let Some(Equality::Hook { compare, key }) = &mut node.equality {
-        key.iter_mut()
-            .chain([compare])
-            .for_each(|hook| found(hook, ty));
+        if let Some(key) = key {
+            found(key, ty);
+        }
+        found(compare, ty);
     }
     let depth = around.len();
     let types = match ty {
@@ -112,10 +105,9 @@ fn walk(node: &mut Node, ty: &Type, around: &mut Vec<Type>, placed: &mut Vec<Pla
         }
         _ => &[],
     };
-    tree::children(node)
-        .into_iter()
-        .zip(types)
-        .for_each(|(child, ty)| walk(child, ty, around, placed));
+    for (child, ty) in tree::children(node).into_iter().zip(types) {
+        walk(child, ty, around, placed);
+    }
     around.truncate(depth);
 }
 

@@ -1,5 +1,6 @@
 //! The schema builder. `#[tf(name = value)]` is `.name(value)`.
 
+mod flatten;
 pub mod hooks;
 mod plan;
 mod planning;
@@ -105,6 +106,17 @@ impl<T> Schema<T> {
         Self::new(Shape::Object(BTreeMap::new())).edit(|node| node.syntax = Syntax::Nested)
     }
 
+    /// An enum that `is_open` has room for other strings too, though only a reply may use them.
+    #[doc(hidden)]
+    pub fn of_enum(names: &[&str], is_open: bool) -> Self {
+        let rule = if is_open {
+            Validator::OneOf(names.iter().map(|&name| name.into()).collect())
+        } else {
+            Validator::Variants(names.iter().map(|&name| name.into()).collect())
+        };
+        Self::new(Shape::String).validator(rule)
+    }
+
     pub(crate) fn edit(mut self, edit: impl FnOnce(&mut Node)) -> Self {
         edit(&mut self.node);
         self
@@ -138,26 +150,25 @@ impl<T> Schema<T> {
         self
     }
 
-    /// Adds another object's attributes and rules to this one.
+    /// Adds another object's attributes and rules to this one. Its options, such as `sensitive` or `replace`, go to
+    /// each of those attributes.
     #[track_caller]
     pub fn flatten<O: Model<Shape: IsObject>>(mut self, other: Schema<O>) -> Self {
-        other
-            .node
-            .attributes()
-            .for_each(|(name, node)| tree::attach(&mut self.node, name.clone(), node.clone()));
-        self.node.validators.extend(other.node.validators);
-        self.node.modifiers.extend(other.node.modifiers);
+        flatten::flatten(&mut self.node, other.node);
         self
     }
 
     /// A description in plain text.
     pub fn description(self, text: &str) -> Self {
-        self.edit(|node| (node.description, node.markdown) = (text.into(), false))
+        self.edit(|node| {
+            node.description = text.into();
+            node.markdown = false;
+        })
     }
 
     /// A description in Markdown, which is what a doc comment gives.
     pub fn markdown(self, text: &str) -> Self {
-        self.edit(|node| (node.description, node.markdown) = (text.into(), true))
+        self.description(text).edit(|node| node.markdown = true)
     }
 
     /// Warns whoever sets this, and says what to use instead.
@@ -213,6 +224,11 @@ impl<T> Schema<T> {
         self.edit(|node| node.state_only = true)
     }
 
+    /// The API omits, masks or hashes this value, so the planned or stored one stays whatever comes back.
+    pub fn not_returned(self) -> Self {
+        self.edit(|node| node.not_returned = true)
+    }
+
     /// Import can only guess this setting. See [`Definition::satisfied`](crate::Definition::satisfied).
     pub fn guessed(self) -> Self {
         self.edit(|node| node.guessed = true)
@@ -249,7 +265,7 @@ impl<T: Model> Schema<T> {
     where
         T::Presence: IsConfigured,
     {
-        self.edit(|node| tree::visit_attributes(node, &mut |node| node.write_only = true))
+        self.edit(|node| node.write_only = true)
     }
 
     /// Written as a block. A single one is required unless it is an `Option`.
@@ -275,7 +291,10 @@ impl<T: Model> Schema<T> {
         T::Shape: IsCollection,
     {
         let (min, max) = rule::counts(limits);
-        self.edit(|node| (node.min_items, node.max_items) = (min.unwrap_or(0), max.unwrap_or(0)))
+        self.edit(|node| {
+            node.min_items = min.unwrap_or(0);
+            node.max_items = max.unwrap_or(0);
+        })
     }
 
     /// Options for every element.
@@ -293,11 +312,12 @@ impl<T: Model> Schema<T> {
         self.validator(rule.0)
     }
 
-    /// The server adds elements of its own to this set, whose elements need a [`key`](Self::key). The guest reads and
-    /// writes them all here, and the user sees the server's in the computed attribute `sibling`.
+    /// The server adds elements or keys of its own to this set, map, JSON document or dynamic value. The guest reads
+    /// and writes them all here, and the user sees the server's in the computed attribute `sibling`. A set of structs
+    /// needs a [`key`](Self::key).
     pub fn extras(self, sibling: &str) -> Self
     where
-        T::Shape: IsSet,
+        T::Shape: HasExtras,
     {
         self.edit(|node| node.extras = Some(sibling.into()))
     }
@@ -305,7 +325,7 @@ impl<T: Model> Schema<T> {
     /// As [`extras`](Self::extras), but the server's elements are shown nowhere.
     pub fn drop_extras(self) -> Self
     where
-        T::Shape: IsSet,
+        T::Shape: HasExtras,
     {
         self.edit(|node| node.extras = Some(Text::default()))
     }
@@ -325,13 +345,14 @@ impl<T: Model> Schema<T> {
         T::Presence: IsComputed,
         T::Shape: IsNumber,
     {
-        let (range, bound) = (limits.range(), |limit| Bound {
+        let range = limits.range();
+        let bound = |limit| Bound {
             limit,
             inclusive: true,
-        });
+        };
         self.edit(|node| {
-            (node.refinements.lower, node.refinements.upper) =
-                (range.min.map(bound), range.max.map(bound))
+            node.refinements.lower = range.min.map(bound);
+            node.refinements.upper = range.max.map(bound);
         })
     }
 
@@ -344,8 +365,8 @@ impl<T: Model> Schema<T> {
     {
         let (min, max) = rule::counts(limits);
         self.edit(|node| {
-            (node.refinements.min_size, node.refinements.max_size) =
-                (min.map(u64::from), max.map(u64::from))
+            node.refinements.min_size = min.map(u64::from);
+            node.refinements.max_size = max.map(u64::from);
         })
     }
 }

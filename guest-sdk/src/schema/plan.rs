@@ -1,5 +1,5 @@
 use super::hooks::Answer;
-use crate::{IntoPath, Maybe, Model, Nulls, Path, Result, Type, Value};
+use crate::{IntoPath, Maybe, Model, Nulls, Path, Result, Type, Value, model::stored};
 use std::marker::PhantomData;
 
 /// What a custom plan modifier sees and changes: one attribute, or a whole resource. Paths start there.
@@ -48,7 +48,7 @@ impl<T: Model> Plan<T> {
 
     /// None on create.
     pub fn prior(&self) -> Result<Option<T>> {
-        Ok(Option::from_value(&self.prior, Nulls::Blank)?)
+        Ok(stored(&self.prior)?)
     }
 
     /// Null on destroy. While any input is unknown so is the whole; [`planned_at`](Self::planned_at) reads the rest.
@@ -61,7 +61,7 @@ impl<T: Model> Plan<T> {
     }
 
     pub fn prior_at<U: Model>(&self, path: impl IntoPath) -> Result<Option<U>> {
-        self.read(&self.prior, path).map(Maybe::known)
+        Ok(stored(&self.part(&self.prior, path)?)?)
     }
 
     pub fn planned_at<U: Model>(&self, path: impl IntoPath) -> Result<Maybe<U>> {
@@ -69,23 +69,30 @@ impl<T: Model> Plan<T> {
     }
 
     fn read<U: Model>(&self, value: &Value, path: impl IntoPath) -> Result<Maybe<U>> {
+        Ok(Maybe::from_value(&self.part(value, path)?, Nulls::Blank)?)
+    }
+
+    fn part(&self, value: &Value, path: impl IntoPath) -> Result<Value> {
         let path = path.into_path();
         self.ty.at(&path)?;
-        Ok(Maybe::from_value(value.at(&path), Nulls::Blank)?)
+        Ok(value.at(&path).clone())
     }
 
     /// Plans this value. Attributes that its model lacks stay as they are.
     pub fn set(&mut self, value: T) -> Result<()> {
-        match (value.to_value(), &self.planned) {
-            (new @ Value::Object(_), Value::Object(_)) => new
-                .entries()
-                .try_for_each(|(step, part)| self.put(Path(vec![step]), part)),
-            (new, _) => self.put(Path::default(), &new),
+        let new = value.to_value();
+        if !matches!((&new, &self.planned), (Value::Object(_), Value::Object(_))) {
+            return self.put(Path::default(), &new);
         }
+        for (step, part) in new.entries() {
+            self.put(Path(vec![step]), part)?;
+        }
+        Ok(())
     }
 
     pub fn set_unknown(&mut self) {
-        (self.planned, self.changed) = (Value::UNKNOWN, true);
+        self.planned = Value::UNKNOWN;
+        self.changed = true;
     }
 
     /// Plans a part, building its missing parents. [`Value::UNKNOWN`] leaves it to apply.

@@ -4,7 +4,11 @@ use super::{
     Plan, Schema,
     hooks::{self, Answer},
 };
-use crate::{Context, Equality, Format, Literal, Model, Nulls, Result, model::typed, shape::*};
+use crate::{
+    Context, Equality, Format, Literal, Model, Nulls, Result,
+    model::{fit_model, stored},
+    shape::*,
+};
 use std::{rc::Rc, string::String};
 use tfwasm_wit::schema::{AttributeModifier, DefaultValue, Presence, Validator};
 
@@ -56,7 +60,7 @@ impl<T: Model> Schema<T> {
         T::Presence: IsConfigured,
     {
         let hook = hooks::new(description, move |_, ty, cx| {
-            Ok(Answer::Value(typed(&make(cx)?, ty)?))
+            Ok(Answer::Value(fit_model(&make(cx)?, ty)?))
         });
         self.defaulting(DefaultValue::Hook(hook))
     }
@@ -96,7 +100,7 @@ impl<T: Model> Schema<T> {
                 Err(_) if !values[1].is_wholly_known() => return Ok(Answer::Verdict(true)),
                 planned => planned?,
             };
-            ask(T::from_value(&values[0], Nulls::Blank)?, planned, cx).map(Answer::Verdict)
+            ask(stored(&values[0])?, planned, cx).map(Answer::Verdict)
         });
         self.modifier(AttributeModifier::ReplaceIf(hook))
     }
@@ -176,10 +180,15 @@ impl<T: Model> Schema<T> {
         ask: impl Fn(T::Plain, T::Plain, &Context) -> Result<bool> + 'static,
         description: &str,
     ) -> Self {
-        self.equality(Equality::Hook {
-            compare: hooks::compare(description, ask),
-            key: None,
-        })
+        let compare = hooks::new(description, move |values, _, cx| {
+            let read = |value| T::Plain::from_value(value, Nulls::Blank);
+            match (read(&values[0]), read(&values[1])) {
+                (Ok(old), Ok(new)) => ask(old, new, cx).map(Answer::Verdict),
+                // Stored state may hold a value that an enum lacks.
+                _ => Ok(Answer::Verdict(false)),
+            }
+        });
+        self.equality(Equality::Hook { compare, key: None })
     }
 
     /// Something that [`equivalent`](Self::equivalent) values share, so that a set need not compare every pair.
@@ -192,9 +201,7 @@ impl<T: Model> Schema<T> {
             panic!("`equivalence_key` must follow `equivalent`");
         };
         *slot = Some(hooks::new("", move |values, _, cx| {
-            Ok(Answer::Value(
-                key(Model::from_value(&values[0], Nulls::Blank)?, cx)?.to_value(),
-            ))
+            Ok(Answer::Value(key(stored(&values[0])?, cx)?.to_value()))
         }));
         self
     }

@@ -114,9 +114,10 @@ rules! {
 fn hook<T: Model>(check: impl Fn(T, &Context) -> Result<()> + 'static, description: &str) -> Hook {
     hooks::new(description, move |values, _, cx| {
         // A value that does not fit its model breaks a rule of the model's own, which the host reports.
-        T::from_value(&values[0], Nulls::Blank)
-            .map_or(Ok(()), |value| check(value, cx))
-            .map(|()| Answer::Done)
+        if let Ok(value) = T::from_value(&values[0], Nulls::Blank) {
+            check(value, cx)?;
+        }
+        Ok(Answer::Done)
     })
 }
 

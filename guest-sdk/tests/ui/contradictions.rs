@@ -23,6 +23,27 @@ enum Size {
     Custom(u32),
 }
 
+#[derive(Model)]
+enum Mode {
+    Strict,
+    #[tf(other)]
+    Other,
+}
+
+#[derive(Model)]
+#[tf(json(rename_all = "camel"))]
+struct Cased {
+    name: String,
+}
+
+#[derive(Model)]
+struct Webhook {
+    #[tf(write_only, not_returned)]
+    secret: String,
+    #[tf(json(envelope = "data"))]
+    url: String,
+}
+
 #[define]
 impl Resource for Server {
     fn create(self, _: &Context) -> Result<Self> {

@@ -16,6 +16,10 @@ struct Server {
     replicas: u16,
     #[tf(block)]
     tags: Vec<String>,
+    #[tf(drop_extras)]
+    names: Vec<String>,
+    #[tf(json(embedded))]
+    size: u16,
 }
 
 fn main() {}

@@ -268,6 +268,18 @@ impl<'c> Run<'c> {
 
     /// The value in a guest's reply, which must be of `tree`'s type.
     pub fn decode(&mut self, tree: &Tree, bytes: &[u8]) -> Option<Value> {
+        // A data source that is derived from a resource gets that resource's whole model.
+        let own_part = match self.entity.found_by {
+            Some(_) => tfwasm_wit::codec::msgpack::decode_with(
+                bytes,
+                &tree.ty,
+                tfwasm_wit::codec::Strays::Ignore,
+            )
+            .ok(),
+            None => None,
+        };
+        let own_part = own_part.as_ref().map(tfwasm_wit::codec::msgpack::encode);
+        let bytes = own_part.as_deref().unwrap_or(bytes);
         let decoded = Entity::from_guest(tree, bytes).map_err(|error| {
             let detail = format!(
                 "The guest's reply for {} does not fit its schema: {error}.",

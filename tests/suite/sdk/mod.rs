@@ -1,6 +1,7 @@
 //! The SDK's features that no example provider uses, under real clients.
 
 mod generated;
+mod habits;
 mod hooks;
 mod operations;
 mod shapes;

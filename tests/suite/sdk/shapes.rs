@@ -81,3 +81,16 @@ fn a_data_source_made_from_a_resource_computes_its_blocks() {
     tf.try_plan(data("gone"))
         .fails_with(r#"There is no object with name = "gone""#);
 }
+
+#[test]
+fn the_hooks_of_a_flattened_struct_replace_only_for_its_own_attributes() {
+    let tf = test();
+    let config = |body| resource("flattened", body);
+    tf.apply(config(r#"size = 1; zone = "a""#));
+    tf.plan(config(r#"size = 1; zone = "a"; note = "n""#))
+        .updates("sdk_flattened.a");
+    tf.plan(config(r#"size = 2; zone = "a""#))
+        .replaces("sdk_flattened.a");
+    tf.plan(config(r#"size = 1; zone = "b""#))
+        .replaces("sdk_flattened.a");
+}

@@ -1,10 +1,22 @@
-//! Values as plain, untyped JSON (or TOML), for schemas, settings and request bodies.
+//! Values as plain, untyped JSON (or TOML), for schemas, settings and the bodies of requests and replies.
 //!
-//! What is read has lists and maps only; [`Value::convert`] gives it a type.
+//! What is read has lists and maps only; [`Value::convert`] gives it a type. In JSON text, numbers keep every digit.
 
-use crate::{Number, Value, codec::text};
-use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
-use serde_json::Value as Json;
+use crate::{Map, Number, Text, Value, codec::text};
+use serde::{
+    Deserialize, Deserializer, Serialize, Serializer,
+    de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor},
+    ser,
+};
+use serde_json::{Value as Json, value::RawValue};
+use std::{collections::BTreeMap, fmt};
+
+/// Asked for a newtype of this name, serde_json hands over the value's text, as a map with this one key. Any other
+/// deserializer takes it for an ordinary newtype, where asking through [`RawValue`] itself would fail.
+const RAW_JSON: &str = "$serde_json::private::RawValue";
+
+/// As in serde_json, which does not apply its own limit to raw text.
+const DEEPEST: usize = 128;
 
 impl Serialize for Value {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
@@ -22,22 +34,32 @@ impl Serialize for Value {
     }
 }
 
-/// A number that neither an integer nor a float holds exactly becomes a string, so that no digit is lost.
 impl Serialize for Number {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        match (self.as_i64(), self.to_f64()) {
-            (Some(integer), _) => out.serialize_i64(integer),
-            (_, float) if float.is_finite() && Self::from_f64(float).as_ref() == Some(self) => {
-                out.serialize_f64(float)
-            }
-            _ => out.collect_str(self),
+        if let Some(integer) = self.as_i64() {
+            return out.serialize_i64(integer);
         }
+        if let Some(Ok(integer)) = self.as_i128().map(u64::try_from) {
+            return out.serialize_u64(integer);
+        }
+        // JSON has no infinity.
+        if self.is_infinite() {
+            return out.collect_str(self);
+        }
+        // A large whole number would get an exponent as a float, which an API's integer type refuses.
+        let float = self.to_f64();
+        if float.fract() != 0.0 && Self::from_f64(float).as_ref() == Some(self) {
+            return out.serialize_f64(float);
+        }
+        RawValue::from_string(self.to_string())
+            .map_err(ser::Error::custom)?
+            .serialize(out)
     }
 }
 
 impl<'de> Deserialize<'de> for Value {
     fn deserialize<D: Deserializer<'de>>(source: D) -> Result<Self, D::Error> {
-        Json::deserialize(source).map(|json| Self::from(&json))
+        source.deserialize_newtype_struct(RAW_JSON, AnyValue)
     }
 }
 
@@ -45,12 +67,124 @@ impl<'de> Deserialize<'de> for Number {
     fn deserialize<D: Deserializer<'de>>(source: D) -> Result<Self, D::Error> {
         match Value::deserialize(source)? {
             Value::Number(number) => Ok(number),
-            other => other
-                .as_str()
-                .unwrap_or_default()
-                .parse()
-                .map_err(de::Error::custom),
+            Value::String(digits) => digits.parse().map_err(de::Error::custom),
+            _ => Err(de::Error::custom("expected a number")),
         }
+    }
+}
+
+struct AnyValue;
+
+impl<'de> Visitor<'de> for AnyValue {
+    type Value = Value;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("any value")
+    }
+
+    fn visit_newtype_struct<D: Deserializer<'de>>(self, source: D) -> Result<Value, D::Error> {
+        source.deserialize_any(self)
+    }
+
+    fn visit_some<D: Deserializer<'de>>(self, source: D) -> Result<Value, D::Error> {
+        Value::deserialize(source)
+    }
+
+    fn visit_none<E>(self) -> Result<Value, E> {
+        Ok(Value::Null)
+    }
+
+    fn visit_unit<E>(self) -> Result<Value, E> {
+        Ok(Value::Null)
+    }
+
+    fn visit_bool<E>(self, flag: bool) -> Result<Value, E> {
+        Ok(flag.into())
+    }
+
+    fn visit_i64<E>(self, integer: i64) -> Result<Value, E> {
+        Ok(integer.into())
+    }
+
+    fn visit_u64<E>(self, integer: u64) -> Result<Value, E> {
+        Ok(integer.into())
+    }
+
+    fn visit_f64<E>(self, float: f64) -> Result<Value, E> {
+        match Number::from_f64(float) {
+            Some(number) if float.is_finite() => Ok(number.into()),
+            _ => Ok(Value::Null),
+        }
+    }
+
+    fn visit_str<E>(self, string: &str) -> Result<Value, E> {
+        Ok(text(string).into())
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut source: A) -> Result<Value, A::Error> {
+        let mut elements = Vec::new();
+        while let Some(element) = source.next_element::<Value>()? {
+            elements.push(element);
+        }
+        Ok(Value::List(elements.into()))
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut source: A) -> Result<Value, A::Error> {
+        let mut entries = Map::new();
+        while let Some(key) = source.next_key::<Text>()? {
+            if key == RAW_JSON {
+                return source.next_value_seed(JsonText);
+            }
+            entries.insert(text(&key), source.next_value()?);
+        }
+        Ok(Value::Map(entries.into()))
+    }
+}
+
+/// Reads the text that serde_json hands over, without copying it first.
+struct JsonText;
+
+impl<'de> DeserializeSeed<'de> for JsonText {
+    type Value = Value;
+
+    fn deserialize<D: Deserializer<'de>>(self, source: D) -> Result<Value, D::Error> {
+        source.deserialize_str(self)
+    }
+}
+
+impl Visitor<'_> for JsonText {
+    type Value = Value;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("JSON text")
+    }
+
+    fn visit_str<E: de::Error>(self, json: &str) -> Result<Value, E> {
+        parse(json, 0).map_err(E::custom)
+    }
+}
+
+fn parse(json: &str, depth: usize) -> serde_json::Result<Value> {
+    if depth > DEEPEST {
+        return Err(de::Error::custom("the JSON nests too deeply"));
+    }
+    match json.bytes().next() {
+        Some(b'[') => {
+            let mut elements = Vec::new();
+            for element in serde_json::from_str::<Vec<&RawValue>>(json)? {
+                elements.push(parse(element.get(), depth + 1)?);
+            }
+            Ok(Value::List(elements.into()))
+        }
+        Some(b'{') => {
+            let mut entries = Map::new();
+            for (key, value) in serde_json::from_str::<BTreeMap<Text, &RawValue>>(json)? {
+                entries.insert(text(&key), parse(value.get(), depth + 1)?);
+            }
+            Ok(Value::Map(entries.into()))
+        }
+        Some(b'-' | b'0'..=b'9') => json.parse().map(Value::Number).map_err(de::Error::custom),
+        _ => serde_json::Deserializer::from_str(json).deserialize_any(AnyValue),
     }
 }
 

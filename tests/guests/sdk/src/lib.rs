@@ -1,6 +1,7 @@
-//! What the example providers do not use of the SDK. It calls no API.
+//! What the example providers do not use of the SDK.
 
 mod generated;
+mod habits;
 mod hooks;
 mod operations;
 mod shapes;
@@ -18,6 +19,15 @@ provider!(|provider| provider
     .resource::<operations::Journal>("sdk_journal")
     .resource::<operations::Disk>("sdk_disk")
     .resource::<operations::Account>("sdk_account")
+    .resource::<habits::Merged>("sdk_merged")
+    .resource::<habits::Labelled>("sdk_labelled")
+    .resource::<habits::Growing>("sdk_growing")
+    .resource::<habits::Fixed>("sdk_fixed")
+    .resource::<habits::Trimming>("sdk_trimming")
+    .resource::<habits::Masking>("sdk_masking")
+    .resource::<habits::Shaped>("sdk_shaped")
+    .data_source_of::<habits::Masking>("sdk_masking", &["id"])
+    .resource::<shapes::Flattened>("sdk_flattened")
     .generated(
         Kind::Resource,
         || ["sdk_table_1", "sdk_table_2"],
@@ -34,6 +44,7 @@ provider!(|provider| provider
 struct Config {
     #[tf(env = "SDK_REGION", default = "eu")]
     region: String,
+    api: Option<String>,
 }
 
 /// What `configure` works out.
@@ -41,12 +52,14 @@ struct Config {
 struct Session {
     endpoint: String,
     client: String,
+    api: Option<String>,
 }
 
 fn configure(config: Config, cx: &Context) -> Result<Session> {
     Ok(Session {
         endpoint: format!("{}.example.test", config.region),
         client: cx.client_version(),
+        api: config.api,
     })
 }
 

@@ -23,7 +23,9 @@ impl Resource for Journal {
         log::trace!("in great detail");
         cx.warn_with(Error::new("Journals are kept forever").at("number"));
         cx.set_private("first", &number)?;
-        let Session { endpoint, client } = cx.provider()?;
+        let Session {
+            endpoint, client, ..
+        } = cx.provider()?;
         let module = cx.provider_meta::<Meta>()?.and_then(|meta| meta.module);
         Ok(Self {
             entry: format!("{endpoint} {client} {module:?}").into(),

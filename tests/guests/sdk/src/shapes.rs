@@ -95,3 +95,35 @@ impl Resource for Blocks {
         })
     }
 }
+
+#[derive(Model)]
+pub struct Flattened {
+    note: Option<String>,
+    #[tf(flatten)]
+    size: Size,
+    #[tf(flatten)]
+    zone: Zone,
+}
+
+#[derive(Model)]
+#[tf(replace_if(|_, _, _| Ok(true), "Any new size replaces."))]
+struct Size {
+    size: u8,
+}
+
+#[derive(Model)]
+#[tf(modify(|plan, _| { plan.replace(); Ok(()) }, "A new zone replaces."))]
+struct Zone {
+    zone: String,
+}
+
+#[define]
+impl Resource for Flattened {
+    fn create(self, _: &Context) -> Result<Self> {
+        Ok(self)
+    }
+
+    fn update(self, _: Self, _: &Context) -> Result<Self> {
+        Ok(self)
+    }
+}

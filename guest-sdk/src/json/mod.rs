@@ -1,0 +1,25 @@
+//! Models as the bodies of requests and replies: what `#[tf(json)]` does.
+
+mod excerpt;
+mod names;
+mod overlay;
+mod patch;
+mod reading;
+mod reply;
+mod request;
+mod shape;
+
+pub use excerpt::{Secrets, secret_keys};
+pub use overlay::laid_over;
+pub use patch::{MergePatch, UNDECIDED, is_patching};
+pub use reading::{last_reply_was_empty, with_reply};
+pub use reply::deserialize;
+pub use request::serialize;
+pub use shape::{Case, JsonShape};
+
+use crate::Model;
+use serde::{Serialize, de::DeserializeOwned};
+
+/// A model with `#[tf(json)]`.
+#[diagnostic::on_unimplemented(note = "add `#[tf(json)]` to it")]
+pub trait JsonModel: Model + Serialize + DeserializeOwned {}
