@@ -52,8 +52,10 @@ enum Protocol {
 impl<Rules: Model + AsMut<[Rule]>> Resource for Firewall<Rules> {
     fn create(mut self, _: &Context) -> Result<Self> {
         self.id = format!("fw-{}", self.name).into();
-        for rule in self.rules.iter_mut().flat_map(Rules::as_mut) {
-            rule.rule_id = format!("r-{}", rule.key).into();
+        if let Some(rules) = &mut self.rules {
+            for rule in rules.as_mut() {
+                rule.rule_id = format!("r-{}", rule.key).into();
+            }
         }
         Ok(self)
     }

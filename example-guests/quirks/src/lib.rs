@@ -78,9 +78,11 @@ impl Reply {
 
 fn api(cx: &Context) -> Result<http::Client> {
     let Config { endpoint, token } = cx.provider()?;
-    Ok(token
-        .into_iter()
-        .fold(http::Client::new(&endpoint)?, http::Client::bearer))
+    let mut client = http::Client::new(&endpoint)?;
+    if let Some(token) = token {
+        client = client.bearer(token);
+    }
+    Ok(client)
 }
 
 #[define(import = "id")]
@@ -100,25 +102,20 @@ impl Resource for Thing {
     }
 
     fn read(self, cx: &Context) -> Result<Option<Self>> {
-        api(cx)?
-            .get(["things", &self.id])
-            .find::<Reply>()?
-            .map(|reply| reply.into_thing(cx))
-            .transpose()
+        match api(cx)?.get(["things", &self.id]).find::<Reply>()? {
+            Some(reply) => Ok(Some(reply.into_thing(cx)?)),
+            None => Ok(None),
+        }
     }
 
     fn update(self, _: Self, cx: &Context) -> Result<Self> {
-        api(cx)?
-            .put(["things", &self.id])
-            .json(&self)
-            .call::<Reply>()?
-            .into_thing(cx)
+        let reply: Reply = api(cx)?.put(["things", &self.id]).json(&self).call()?;
+        reply.into_thing(cx)
     }
 
     fn delete(self, cx: &Context) -> Result<()> {
-        api(cx)?
-            .delete(["things", &self.id])
-            .find::<http::Ignored>()
-            .map(drop)
+        let request = api(cx)?.delete(["things", &self.id]);
+        request.find::<http::Ignored>()?;
+        Ok(())
     }
 }

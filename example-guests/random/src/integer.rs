@@ -10,7 +10,7 @@ pub struct Integer {
     /// The highest possible result.
     #[tf(validate(at_least_attribute = "min"))]
     max: i64,
-    /// The same seed always gives the same result.
+    /// The same seed always gives the same result, though not the one that HashiCorp's provider gives.
     #[tf(empty_is_null)]
     seed: Option<String>,
     keepers: Keepers,

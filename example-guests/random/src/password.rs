@@ -46,16 +46,12 @@ impl Password {
     /// Version 0 had no hash, and some later releases stored that of another text.
     fn upgrade(mut old: Old, _: &Context) -> Result<Self> {
         let password = old.result.clone();
-        let secret = match old
-            .bcrypt_hash
-            .take()
-            .filter(|hash| bcrypt::verify(&password, hash).unwrap_or(false))
-        {
-            Some(hash) => Secret {
+        let secret = match old.bcrypt_hash.take() {
+            Some(hash) if bcrypt::verify(&password, &hash).unwrap_or(false) => Secret {
                 result: password.into(),
                 bcrypt_hash: hash.into(),
             },
-            None => Secret::new(password)?,
+            _ => Secret::new(password)?,
         };
         Ok(Self::new(secret, old.settings()))
     }

@@ -29,15 +29,16 @@ impl Resource for Pet {
         ];
         let lists = lists.map(|list| list.split_whitespace().collect::<Vec<_>>());
         let mut dice = Dice::new();
-        let words = (0..self.length as usize)
-            .rev()
-            .map(|from_end| dice.pick(&lists[from_end.min(2)]));
-        let prefix = self.prefix.as_deref().filter(|prefix| !prefix.is_empty());
-        let name = prefix
-            .into_iter()
-            .chain(words)
-            .collect::<Vec<_>>()
-            .join(&self.separator);
+        let mut words = Vec::new();
+        if let Some(prefix) = &self.prefix
+            && !prefix.is_empty()
+        {
+            words.push(prefix.as_str());
+        }
+        for from_end in (0..self.length as usize).rev() {
+            words.push(dice.pick(&lists[from_end.min(2)]));
+        }
+        let name = words.join(&self.separator);
         Ok(Self {
             id: name.into(),
             ..self

@@ -44,11 +44,10 @@ struct Class {
 impl Recipe {
     /// Whether digits are drawn is a parameter, as the resources have two names for that setting.
     fn classes(&self, numeric: bool) -> [Class; 4] {
-        let special = self
-            .override_special
-            .as_deref()
-            .filter(|own| !own.is_empty())
-            .unwrap_or("!@#$%&*()-_=+[]{}<>:?");
+        let special = match self.override_special.as_deref() {
+            None | Some("") => "!@#$%&*()-_=+[]{}<>:?",
+            Some(own) => own,
+        };
         [
             Class {
                 characters: ('A'..='Z').collect(),
@@ -82,7 +81,9 @@ impl Recipe {
     }
 
     pub fn draw(&self, numeric: bool) -> String {
-        let (mut dice, mut drawn, mut enabled) = (Dice::new(), Vec::new(), Vec::new());
+        let mut dice = Dice::new();
+        let mut drawn = Vec::new();
+        let mut enabled = Vec::new();
         for class in self.classes(numeric) {
             drawn.extend((0..class.min).map(|_| dice.pick(&class.characters)));
             if class.enabled {

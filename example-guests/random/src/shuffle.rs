@@ -9,7 +9,7 @@ pub struct Shuffle {
     input: Vec<Option<String>>,
     /// How many to return, if not all. None comes again until every one has had its turn.
     result_count: Option<u32>,
-    /// The same seed always gives the same order.
+    /// The same seed always gives the same order, though not the one that HashiCorp's provider gives.
     #[tf(empty_is_null)]
     seed: Option<String>,
     keepers: Keepers,

@@ -127,34 +127,23 @@ pub struct Old {
 
 impl Old {
     pub fn settings(self) -> Settings {
-        let Self {
-            min_upper,
-            min_lower,
-            min_numeric,
-            min_special,
-            override_special,
-            keepers,
-            ..
-        } = self;
-        let length = self.length.unwrap_or(self.result.chars().count() as u32);
-        let [upper, lower, special, number] =
-            [self.upper, self.lower, self.special, self.number].map(|it| it != Some(false));
+        let numeric = self.number.unwrap_or(true);
         let recipe = Recipe {
-            length,
-            upper,
-            lower,
-            special,
-            min_upper,
-            min_lower,
-            min_numeric,
-            min_special,
-            override_special,
+            length: self.length.unwrap_or(self.result.chars().count() as u32),
+            upper: self.upper.unwrap_or(true),
+            lower: self.lower.unwrap_or(true),
+            special: self.special.unwrap_or(true),
+            min_upper: self.min_upper,
+            min_lower: self.min_lower,
+            min_numeric: self.min_numeric,
+            min_special: self.min_special,
+            override_special: self.override_special,
         };
         Settings {
             recipe,
-            numeric: number,
-            number,
-            keepers,
+            numeric,
+            number: numeric,
+            keepers: self.keepers,
         }
     }
 }
