@@ -37,6 +37,10 @@ pub fn gitea() -> PathBuf {
     tool("gitea-1.25.5/bin/gitea")
 }
 
+pub fn openssl() -> PathBuf {
+    tool("openssl-3.5.9/bin/openssl")
+}
+
 pub(crate) fn tool(path: &str) -> PathBuf {
     let cache = || {
         env::var_os("XDG_CACHE_HOME")

@@ -4,6 +4,7 @@ mod cli;
 mod etcd;
 mod features;
 mod hardening;
+mod http;
 mod modifiers;
 mod plans;
 mod plugin;

@@ -5,11 +5,9 @@ mod chaos;
 mod faults;
 mod files;
 mod guests;
-mod http;
 #[cfg(target_os = "linux")]
 mod idle;
 mod network;
-mod relay;
 mod secrets;
 mod services;
 mod stop;

@@ -103,14 +103,14 @@ fn credentials_follow_a_redirect_only_within_their_origin() {
 #[test]
 fn a_redirect_never_passes_a_read_off_as_a_write() {
     let api = redirecting(&echo());
-    let trials = trial("a", &["POST /made", "PUT /unclear"]) + &trial("post", &["POST /unclear"]);
+    let trials = trial("a", &["POST /made"]) + &trial("post", &["POST /unclear"]);
     let outcome = apply(
         &acme(),
         provider(&api, "") + &trials + &trial("circle", &["GET /circle"]),
     );
     failed(&outcome, "post", &["status 302"]);
     failed(&outcome, "circle", &["redirected too often"]);
-    outcome.has("acme_trial.a.results", json!(["GET ", "PUT \"body\""]));
+    outcome.has("acme_trial.a.results", json!(["GET "]));
 }
 
 #[test]

@@ -1,4 +1,4 @@
-use super::{Location, Request, url};
+use super::{Location, Request, transport, url};
 use crate::{Error, Result, bindings::services, context::host::add_secret, ensure, services::host};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use std::time::Duration;
@@ -17,12 +17,13 @@ pub struct Client {
     )]
     pub(super) timeout: Option<Duration>,
     pub(super) rate: Option<(Duration, u32)>,
+    pub(super) expects_html: bool,
 }
 
 /// Certificates, in PEM.
 #[derive(Clone, Default)]
 pub struct Tls {
-    /// The authorities to trust instead of the system's.
+    /// The authorities, or the server's own certificate, to trust instead of the system's.
     pub ca: Option<String>,
     /// The client's certificate chain and its private key.
     pub identity: Option<(String, String)>,
@@ -45,14 +46,14 @@ impl Client {
             !base.contains(['?', '#']),
             "An endpoint cannot have a query or a fragment"
         );
-        let (origin, base) = (origin.into(), base.trim_end_matches('/').into());
         let client = Self {
             origin,
-            base,
+            base: base.trim_end_matches('/').into(),
             headers: Vec::new(),
             retries: 5,
             timeout: None,
             rate: None,
+            expects_html: false,
         };
         Ok(client
             .header("accept", "application/json")
@@ -94,10 +95,38 @@ impl Client {
     /// Uses a private CA or a client certificate for this origin, in later operations too.
     pub fn tls(self, Tls { ca, identity }: Tls) -> Result<Self> {
         if ca.is_some() || identity.is_some() {
-            let set = host::set_tls(&self.origin, &services::Tls { ca, identity });
-            set.map_err(|problem| Error::new("Unusable TLS settings").detail(problem))?;
+            let tls = services::Tls { ca, identity };
+            host::set_tls(&self.origin, &tls).map_err(unusable_tls)?;
         }
         Ok(self)
+    }
+
+    /// If true, accepts any certificate from this origin, in later operations too.
+    ///
+    /// The host refuses unless the manifest has `allow.insecure = "${provider.insecure}"`, and the user has set that
+    /// attribute to true.
+    pub fn insecure(self, insecure: bool) -> Result<Self> {
+        if insecure && self.origin.starts_with("https:") {
+            transport::skip_verification(&self.origin).map_err(unusable_tls)?;
+        }
+        Ok(self)
+    }
+
+    /// Asks this origin for the certificate of another name than its own, and checks it against that name.
+    pub fn server_name<'a>(self, name: impl Into<Option<&'a str>>) -> Result<Self> {
+        if let Some(name) = name.into() {
+            transport::set_server_name(&self.origin, name).map_err(unusable_tls)?;
+        }
+        Ok(self)
+    }
+
+    /// Says that the API itself answers with web pages. Otherwise an HTML 404 is taken for a gateway's, and a
+    /// redirect to HTML for a sign-in page, and both are errors.
+    pub fn expect_html(self) -> Self {
+        Self {
+            expects_html: true,
+            ..self
+        }
     }
 
     /// How often a request is sent again when that is safe; by default 5 times.
@@ -124,12 +153,13 @@ impl Client {
     methods!(get: "GET", post: "POST", put: "PUT", patch: "PATCH", delete: "DELETE");
 
     pub fn request(&self, method: &str, location: impl Location) -> Request {
-        Request::new(
-            self.clone(),
-            method,
-            location
-                .to_path()
-                .and_then(|path| url::join(&self.origin, &self.base, &path)),
-        )
+        let path = location
+            .to_path()
+            .and_then(|path| url::join(&self.origin, &self.base, &path));
+        Request::new(self.clone(), method, path)
     }
+}
+
+fn unusable_tls(problem: String) -> Error {
+    Error::new("Unusable TLS settings").detail(problem)
 }

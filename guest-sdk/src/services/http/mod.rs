@@ -11,28 +11,40 @@
 //! # Ok(()) }
 //! ```
 
+mod body;
 mod client;
+mod failure;
+mod interop;
+mod multipart;
 #[cfg(not(target_family = "wasm"))]
 mod offline;
+mod paging;
 mod reply;
 mod request;
 mod response;
 mod retry;
+mod send;
 #[cfg(test)]
 mod tests;
 mod url;
 #[cfg(target_family = "wasm")]
 mod wasi;
 
+/// The `http` crate, whose requests [`Client::send`] takes.
+pub use ::http as types;
 pub use client::{Client, Tls};
+pub use interop::send;
+pub use multipart::Multipart;
 #[cfg(not(target_family = "wasm"))]
 pub use offline::answer_with;
-#[cfg(not(target_family = "wasm"))]
-use offline::exchange;
+pub use paging::{Items, Paging};
 pub use request::Request;
 pub use response::{Response, Status};
 /// For a reply whose body does not matter.
 pub use serde::de::IgnoredAny as Ignored;
 pub use url::Location;
+
+#[cfg(not(target_family = "wasm"))]
+use offline as transport;
 #[cfg(target_family = "wasm")]
-use wasi::exchange;
+use wasi as transport;

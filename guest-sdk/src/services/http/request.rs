@@ -1,10 +1,16 @@
-use super::{Client, Response, exchange, retry, url::escape};
-use crate::{
-    Error, Result,
-    services::{Stopped, sleep, stopping, throttle},
+use super::{
+    Client,
+    body::Part,
+    url::{self, escape},
 };
-use serde::{Serialize, de::DeserializeOwned};
-use std::fmt::Display;
+use crate::{Error, Result};
+use serde::Serialize;
+use std::{
+    cell::RefCell,
+    fmt::Display,
+    io::{self, Read, Write},
+    path::Path,
+};
 
 #[must_use = "nothing is sent before `call`, `find` or `send`"]
 pub struct Request {
@@ -12,31 +18,29 @@ pub struct Request {
     /// With the query.
     pub path: String,
     pub body: Vec<u8>,
+    /// In place of `body`, if it is streamed.
+    pub(super) parts: Vec<Part>,
     pub(super) client: Client,
-    pub(super) repeatable: bool,
+    /// Whether arriving twice does no harm.
+    pub(super) is_idempotent: bool,
     /// The first mistake in building it, which sending reports.
-    mistake: Option<Error>,
+    pub(super) mistake: Option<Error>,
 }
 
 impl Request {
     pub(super) fn new(client: Client, method: &str, path: Result<String>) -> Self {
-        let repeatable = matches!(method, "GET" | "HEAD" | "OPTIONS" | "PUT" | "DELETE");
-        let (path, mistake) = path.map_or_else(
-            |mistake| (String::new(), Some(mistake)),
-            |path| (path, None),
-        );
-        let path = if path.starts_with('/') {
-            path
-        } else {
-            format!("/{path}")
-        };
-        Self {
+        let request = Self {
             method: method.into(),
-            path,
+            path: "/".into(),
             body: Vec::new(),
+            parts: Vec::new(),
             client,
-            repeatable,
-            mistake,
+            is_idempotent: matches!(method, "GET" | "HEAD" | "OPTIONS" | "PUT" | "DELETE"),
+            mistake: None,
+        };
+        match path {
+            Ok(path) => Self { path, ..request },
+            Err(mistake) => request.with_mistake(mistake),
         }
     }
 
@@ -53,18 +57,18 @@ impl Request {
 
     /// Adds a parameter, escaped.
     pub fn query(mut self, name: &str, value: impl Display) -> Self {
-        let separator = if self.path.contains('?') { '&' } else { '?' };
-        self.path += &format!("{separator}{}={}", escape(name), escape(&value.to_string()));
+        self.path = url::with_parameter(&self.path, name, &value.to_string());
         self
     }
 
     pub fn json(self, body: &(impl Serialize + ?Sized)) -> Self {
         match serde_json::to_vec(body) {
-            Ok(json) => self.bytes("application/json", json),
-            Err(error) => Self {
-                mistake: Some(error.into()),
-                ..self
-            },
+            Ok(mut json) => {
+                // Up to half is spare room, which the reply to a large body will need.
+                json.shrink_to_fit();
+                self.bytes("application/json", json)
+            }
+            Err(error) => self.with_mistake(error.into()),
         }
     }
 
@@ -79,71 +83,65 @@ impl Request {
     pub fn bytes(self, content_type: &str, body: impl Into<Vec<u8>>) -> Self {
         Self {
             body: body.into(),
-            ..self.header("content-type", content_type)
+            ..self.with_parts(content_type, Vec::new())
         }
+    }
+
+    /// Sends a file of any size, which is read as it is sent.
+    pub fn file(self, content_type: &str, path: impl AsRef<Path>) -> Self {
+        match Part::file(path.as_ref()) {
+            Ok(part) => self.with_parts(content_type, vec![part]),
+            Err(mistake) => self.with_mistake(mistake),
+        }
+    }
+
+    /// Sends what `reader` gives, of any size. That can be read only once, so the request is not retried.
+    pub fn stream(
+        self,
+        content_type: &str,
+        length: Option<u64>,
+        reader: impl Read + 'static,
+    ) -> Self {
+        let reader: RefCell<Box<dyn Read>> = RefCell::new(Box::new(reader));
+        self.with_parts(content_type, vec![Part::Reader { reader, length }])
     }
 
     /// Promises that arriving twice does no harm, so that a POST or PATCH is retried as a PUT is.
     pub fn idempotent(self) -> Self {
         Self {
-            repeatable: true,
+            is_idempotent: true,
             ..self
         }
     }
 
-    /// Sends it, and reads a successful reply's JSON.
-    pub fn call<T: DeserializeOwned>(self) -> Result<T> {
-        self.send()?.json()
-    }
-
-    /// As [`call`](Self::call), but None for a 404 or 410.
-    pub fn find<T: DeserializeOwned>(self) -> Result<Option<T>> {
-        let response = self.send()?;
-        if matches!(response.status, 404 | 410) {
-            Ok(None)
-        } else {
-            response.json().map(Some)
+    pub(super) fn with_parts(self, content_type: &str, parts: Vec<Part>) -> Self {
+        Self {
+            body: Vec::new(),
+            parts,
+            ..self.header("content-type", content_type)
         }
     }
 
-    /// Sends it, again if that is safe and may help, and gives the last reply whatever its status.
-    pub fn send(mut self) -> Result<Response> {
-        self.mistake.take().map_or(Ok(()), Err)?;
-        // The query may hold credentials.
-        let label = format!(
-            "{} {}{}",
-            self.method,
-            self.client.origin,
-            self.path.split('?').next().unwrap_or_default()
-        );
-        let mut attempt = 0;
-        loop {
-            if let Some((interval, burst)) = self.client.rate {
-                throttle(&self.client.origin, interval, burst)?;
-            }
-            if stopping() {
-                return Err(Error::from(Stopped).detail(format!("{label} was not sent.")));
-            }
-            let outcome = exchange(&self);
-            match &outcome {
-                Ok(response) => log::debug!("{label}: {}", response.status),
-                Err(fault) => log::debug!("{label}: {}", fault.reason),
-            }
-            match (retry::pause(&self, &outcome, attempt), outcome) {
-                (Some(pause), _) => sleep(pause)?,
-                (None, Ok(response)) => {
-                    return Ok(Response {
-                        request: label,
-                        ..response
-                    });
-                }
-                (None, Err(fault)) => {
-                    return Err(
-                        Error::new("The request failed").detail(fault.explain(&label, &self))
-                    );
-                }
-            }
-            attempt += 1;
-        }
+    pub(super) fn with_mistake(mut self, mistake: Error) -> Self {
+        self.mistake.get_or_insert(mistake);
+        self
+    }
+
+    pub(super) fn url(&self) -> String {
+        format!("{}{}", self.client.origin, self.path)
+    }
+
+    /// The method and URL, for messages.
+    pub(super) fn label(&self) -> String {
+        format!("{} {}", self.method, url::without_query(&self.url()))
+    }
+
+    pub(super) fn is_write(&self) -> bool {
+        !matches!(self.method.as_str(), "GET" | "HEAD" | "OPTIONS")
+    }
+
+    pub(super) fn write_body(&self, out: &mut impl Write) -> io::Result<()> {
+        out.write_all(&self.body)?;
+        self.parts.iter().try_for_each(|part| part.write_to(out))
     }
 }

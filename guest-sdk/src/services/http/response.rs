@@ -1,6 +1,8 @@
+use super::{reply, url};
 use crate::{Error, Result};
+use percent_encoding::percent_decode_str;
 use serde::de::DeserializeOwned;
-use serde_json::Value;
+use serde_json::{Value, json};
 use std::fmt;
 
 /// A longer error page is left out whole, since half a secret could not be masked.
@@ -11,8 +13,9 @@ pub struct Response {
     pub status: u16,
     pub headers: Vec<(String, String)>,
     pub body: Vec<u8>,
-    /// The method and URL, for messages.
-    pub(super) request: String,
+    /// The request's method and URL, for messages.
+    pub(super) label: String,
+    pub(super) answers_write: bool,
 }
 
 /// The cause of the error for a reply that is no success. [`Error::downcast_ref`] finds it.
@@ -37,10 +40,7 @@ impl Response {
     }
 
     pub fn header(&self, name: &str) -> Option<&str> {
-        self.headers
-            .iter()
-            .find(|header| header.0.eq_ignore_ascii_case(name))
-            .map(|header| header.1.as_str())
+        self.header_values(name).next()
     }
 
     pub fn text(&self) -> String {
@@ -49,38 +49,78 @@ impl Response {
 
     /// An error with the API's own words, unless the status is 2xx.
     pub fn ok(self) -> Result<Self> {
-        self.check().map(|()| self)
+        self.check()?;
+        Ok(self)
     }
 
     /// The body of a 2xx reply. An empty one reads as null.
     pub fn json<T: DeserializeOwned>(&self) -> Result<T> {
+        self.save_created_id::<T>();
         self.check()?;
-        super::reply::decode(&self.body, false, &self.request)
+        reply::decode(&self.body, self.answers_write, &self.label)
+    }
+
+    pub(super) fn header_values<'a>(&'a self, name: &str) -> impl Iterator<Item = &'a str> {
+        self.headers
+            .iter()
+            .filter(move |header| header.0.eq_ignore_ascii_case(name))
+            .map(|header| header.1.as_str())
+    }
+
+    pub(super) fn is_success(&self) -> bool {
+        (200..300).contains(&self.status)
+    }
+
+    pub(super) fn says_gone(&self) -> bool {
+        matches!(self.status, 404 | 410) && self.verdict().is_none()
+    }
+
+    /// The host's reason why this is not the API's answer to the request.
+    pub(super) fn verdict(&self) -> Option<&str> {
+        self.header("tfwasm-verdict")
+    }
+
+    pub(super) fn redirected_to(&self) -> Option<&str> {
+        self.header("tfwasm-url")
+    }
+
+    /// For an object that was made and is not in the reply. If `T` is the resource being created, reading the ID as a
+    /// reply to the write has the host checkpoint it.
+    fn save_created_id<T: DeserializeOwned>(&self) {
+        if let Some(id) = self.header("tfwasm-created-id") {
+            let object = json!({ "id": percent_decode_str(id).decode_utf8_lossy() });
+            _ = reply::decode::<T>(object.to_string().as_bytes(), true, &self.label);
+        }
     }
 
     fn check(&self) -> Result<()> {
-        if (200..300).contains(&self.status) {
+        if self.is_success() {
             return Ok(());
         }
-        Err(Error::from(Status(self.status)).detail(format!(
-            "{}: {}",
-            self.request,
-            self.complaint()
-        )))
+        let error = match self.verdict() {
+            Some("result-unavailable") => Error::new("The request's result cannot be fetched"),
+            Some(_) => Error::new("The answer does not seem to come from the API"),
+            None => Error::from(Status(self.status)),
+        };
+        Err(error.detail(format!("{}: {}", self.label, self.complaint())))
     }
 
-    /// The body, unwrapped if it is JSON that holds nothing but a message.
     fn complaint(&self) -> String {
-        match serde_json::from_slice(&self.body) {
-            _ if self.body.is_empty() || self.body.len() > LONGEST_SHOWN => {
-                format!("({} bytes)", self.body.len())
-            }
-            Ok(Value::Object(ref fields))
-                if let [Value::String(message)] = Vec::from_iter(fields.values())[..] =>
-            {
-                message.clone()
-            }
-            _ => self.text().trim().into(),
+        if let (301 | 302 | 307 | 308, Some(location)) = (self.status, self.header("location")) {
+            return format!(
+                "It was redirected to {}, where this request cannot safely be repeated.",
+                url::without_query(location)
+            );
         }
+        if self.body.is_empty() || self.body.len() > LONGEST_SHOWN {
+            return format!("({} bytes)", self.body.len());
+        }
+        // JSON that holds nothing but a message is unwrapped.
+        if let Ok(Value::Object(fields)) = serde_json::from_slice(&self.body)
+            && let [Value::String(message)] = Vec::from_iter(fields.values())[..]
+        {
+            return message.clone();
+        }
+        self.text().trim().into()
     }
 }

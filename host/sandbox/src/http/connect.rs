@@ -1,167 +1,118 @@
-//! Opens a connection: directly or through the user's proxy, with or without TLS.
+//! Stacks hyper's connectors for TCP, proxies and TLS into the one that an origin needs.
+//!
+//! reqwest does this too, but it rewrites paths, cannot send another server name or HTTP/2 authority than the URL's,
+//! and gives a proxy the origin's TLS settings.
 
-use super::Tls;
-use anyhow::{Context as _, Result, bail, ensure};
+use super::{
+    proxy::{self, Proxy},
+    tls::{self, Tls},
+};
+use anyhow::Result;
 use futures_util::future::BoxFuture;
 use http::{HeaderValue, Uri};
 use hyper::rt::{Read, ReadBufCursor, Write};
-use hyper_rustls::HttpsConnector;
-use hyper_util::client::{
-    legacy::connect::{Connected, Connection, HttpConnector, proxy::Tunnel},
-    proxy::matcher::{Intercept, Matcher},
-};
-use rustls::{
-    ClientConfig, RootCertStore,
-    crypto::ring::{self, kx_group},
-    pki_types::{CertificateDer, PrivateKeyDer, pem::PemObject},
+use hyper_util::client::legacy::connect::{
+    Connected, Connection, HttpConnector,
+    dns::GaiResolver,
+    proxy::{SocksV5, Tunnel},
 };
 use std::{
     io,
-    net::IpAddr,
     pin::Pin,
-    sync::{Arc, LazyLock},
     task::{Context, Poll},
+    time::Duration,
 };
 use tower_service::Service;
+use url::Url;
 
 type BoxError = Box<dyn std::error::Error + Send + Sync>;
 
-static SYSTEM_ROOTS: LazyLock<Arc<RootCertStore>> = LazyLock::new(|| {
-    let mut roots = RootCertStore::empty();
-    roots.add_parsable_certificates(rustls_native_certs::load_native_certs().certs);
-    Arc::new(roots)
-});
-
-pub fn tls_config(tls: &Tls) -> Result<ClientConfig> {
-    let roots = match &tls.ca {
-        Some(pem) => {
-            let mut roots = RootCertStore::empty();
-            certificates(pem, "CA")?
-                .into_iter()
-                .try_for_each(|ca| roots.add(ca))
-                .context("the CA is unusable")?;
-            Arc::new(roots)
-        }
-        None => SYSTEM_ROOTS.clone(),
-    };
-    let builder = builder()?.with_root_certificates(roots);
-    let mut config = match &tls.identity {
-        Some((chain, key)) => {
-            // The parser's own error can quote the key.
-            let key = PrivateKeyDer::from_pem_slice(key.as_bytes())
-                .ok()
-                .context("the client key is not PEM")?;
-            let config =
-                builder.with_client_auth_cert(certificates(chain, "client certificate")?, key);
-            config.context("the client certificate and key are unusable")?
-        }
-        None => builder.with_no_client_auth(),
-    };
-    config.alpn_protocols = vec![b"h2".into(), b"http/1.1".into()];
-    Ok(config)
+tokio::task_local! {
+    /// That of the request which needs a connection. hyper tells a connector nothing about the request.
+    pub static CONNECT_TIMEOUT: Duration;
 }
 
-fn builder() -> Result<rustls::ConfigBuilder<ClientConfig, rustls::WantsVerifier>> {
-    #[expect(
-        deprecated,
-        reason = "ring has no post-quantum key exchange, but builds without CMake and is small"
-    )]
-    let mut provider = ring::default_provider();
-    // The first is offered at once, and nearly every server takes X25519.
-    provider.kx_groups = vec![kx_group::X25519, kx_group::SECP256R1, kx_group::SECP384R1];
-    Ok(ClientConfig::builder_with_provider(provider.into())
-        .with_safe_default_protocol_versions()?)
-}
-
-fn certificates(pem: &str, what: &str) -> Result<Vec<CertificateDer<'static>>> {
-    let found: Vec<_> = CertificateDer::pem_slice_iter(pem.as_bytes())
-        .collect::<Result<_, _>>()
-        .unwrap_or_default();
-    ensure!(!found.is_empty(), "the {what} is not a certificate in PEM");
-    Ok(found)
-}
-
+/// Connects to one origin, whatever URI it is asked for.
 #[derive(Clone)]
 pub struct Connector {
-    tls: Option<Arc<ClientConfig>>,
-    proxy: Option<(Intercept, HttpsConnector<HttpConnector>)>,
+    origin: Uri,
+    tls: Option<Tls>,
+    proxy: Option<Proxy>,
 }
 
 impl Connector {
-    pub fn new(origin: &Uri, tls: Option<ClientConfig>) -> Result<Self> {
-        // As in Go providers, the proxy variables do not apply to this machine.
-        let host = origin.host().unwrap_or_default().trim_matches(['[', ']']);
-        let local = host == "localhost"
-            || host
-                .parse()
-                .is_ok_and(|address: IpAddr| address.is_loopback());
-        let proxy = Matcher::from_env()
-            .intercept(origin)
-            .filter(|_| !local)
-            .map(|proxy| {
-                let roots = match proxy.uri().scheme_str() {
-                    Some("http") => Arc::new(RootCertStore::empty()),
-                    Some("https") => SYSTEM_ROOTS.clone(),
-                    _ => bail!("only http:// and https:// proxies are supported"),
-                };
-                Ok((
-                    proxy,
-                    (
-                        tcp(),
-                        builder()?
-                            .with_root_certificates(roots)
-                            .with_no_client_auth(),
-                    )
-                        .into(),
-                ))
-            });
+    pub fn new(url: &Url, settings: &tls::Settings) -> Result<Self> {
         Ok(Self {
-            tls: tls.map(Arc::new),
-            proxy: proxy.transpose()?,
+            origin: super::origin(url).parse()?,
+            tls: Tls::for_url(url, settings)?,
+            proxy: proxy::from_environment(url)?,
         })
     }
 
-    /// What each request must carry for the proxy. A tunnel sends it once instead, where the origin cannot see it.
-    pub fn proxy_login(&self) -> Option<HeaderValue> {
-        self.proxy
-            .as_ref()
-            .filter(|_| self.tls.is_none())?
-            .0
-            .basic_auth()
-            .cloned()
+    pub fn origin(&self) -> &Uri {
+        &self.origin
     }
 
-    async fn connect(self, origin: Uri) -> Result<Stream, BoxError> {
-        Ok(match (self.proxy, self.tls) {
-            (None, None) => Stream::new(tcp().call(origin).await?, false),
-            (None, Some(tls)) => Stream::new(
-                HttpsConnector::from((tcp(), tls)).call(origin).await?,
-                false,
-            ),
-            (Some((proxy, mut to_proxy)), None) => {
-                Stream::new(to_proxy.call(proxy.uri().clone()).await?, true)
+    /// What a proxy that reads each request needs in it. A tunnel sends it once, where the origin cannot see it.
+    pub fn login_for_each_request(&self) -> Option<HeaderValue> {
+        match (&self.proxy, &self.tls) {
+            (Some(Proxy::Http { login, .. }), None) => login.clone(),
+            _ => None,
+        }
+    }
+
+    async fn connect(self, tcp: HttpConnector) -> Result<Stream, BoxError> {
+        match self.proxy {
+            None => open(tcp, self.tls, self.origin).await,
+            Some(Proxy::Socks5 { uri, login }) => {
+                let mut socks = SocksV5::new(uri, tcp);
+                if let Some((user, password)) = login {
+                    socks = socks.with_auth(user, password);
+                }
+                open(socks, self.tls, self.origin).await
             }
-            (Some((proxy, to_proxy)), Some(tls)) => {
-                let tunnel = Tunnel::new(proxy.uri().clone(), to_proxy);
-                let tunnel = proxy
-                    .basic_auth()
-                    .cloned()
-                    .into_iter()
-                    .fold(tunnel, Tunnel::with_auth);
-                Stream::new(
-                    HttpsConnector::from((tunnel, tls)).call(origin).await?,
-                    false,
-                )
+            Some(Proxy::Http { uri, tls, .. }) if self.tls.is_none() => {
+                let mut stream = open(tcp, tls, uri).await?;
+                stream.is_to_proxy = true;
+                Ok(stream)
             }
-        })
+            Some(Proxy::Http { uri, tls, login }) => match tls {
+                Some(tls) => open(tunnel(uri, tls.over(tcp), login), self.tls, self.origin).await,
+                None => open(tunnel(uri, tcp, login), self.tls, self.origin).await,
+            },
+        }
     }
 }
 
-fn tcp() -> HttpConnector {
-    let mut connector = HttpConnector::new();
+/// hyper divides the timeout among a name's addresses, so that a silent one does not use it all.
+fn tcp<R>(resolver: R, timeout: Option<Duration>) -> HttpConnector<R> {
+    let mut connector = HttpConnector::new_with_resolver(resolver);
     connector.enforce_http(false);
     connector.set_nodelay(true);
+    connector.set_connect_timeout(timeout);
     connector
+}
+
+fn tunnel<C>(proxy: Uri, to_proxy: C, login: Option<HeaderValue>) -> Tunnel<C> {
+    let tunnel = Tunnel::new(proxy, to_proxy);
+    match login {
+        Some(login) => tunnel.with_auth(login),
+        None => tunnel,
+    }
+}
+
+async fn open<C>(mut transport: C, tls: Option<Tls>, uri: Uri) -> Result<Stream, BoxError>
+where
+    C: Service<Uri, Response: Io + Unpin, Future: Send + 'static, Error: Into<BoxError>>,
+{
+    let io: Pin<Box<dyn Io>> = match tls {
+        Some(tls) => Box::pin(tls.over(transport).call(uri).await?),
+        None => Box::pin(transport.call(uri).await.map_err(Into::into)?),
+    };
+    Ok(Stream {
+        io,
+        is_to_proxy: false,
+    })
 }
 
 impl Service<Uri> for Connector {
@@ -173,33 +124,25 @@ impl Service<Uri> for Connector {
         Poll::Ready(Ok(()))
     }
 
-    fn call(&mut self, origin: Uri) -> Self::Future {
-        Box::pin(self.clone().connect(origin))
+    fn call(&mut self, _: Uri) -> Self::Future {
+        let timeout = CONNECT_TIMEOUT.try_with(|timeout| *timeout).ok();
+        Box::pin(self.clone().connect(tcp(GaiResolver::new(), timeout)))
     }
 }
 
-trait Io: Read + Write + Connection + Send {}
+trait Io: Read + Write + Connection + Send + 'static {}
 
-impl<T: Read + Write + Connection + Send> Io for T {}
+impl<T: Read + Write + Connection + Send + 'static> Io for T {}
 
 pub struct Stream {
     io: Pin<Box<dyn Io>>,
-    /// Whether requests name their origin to a proxy.
-    proxied: bool,
-}
-
-impl Stream {
-    fn new(io: impl Io + 'static, proxied: bool) -> Self {
-        Self {
-            io: Box::pin(io),
-            proxied,
-        }
-    }
+    /// Then each request names its origin.
+    is_to_proxy: bool,
 }
 
 impl Connection for Stream {
     fn connected(&self) -> Connected {
-        self.io.connected().proxy(self.proxied)
+        self.io.connected().proxy(self.is_to_proxy)
     }
 }
 
@@ -228,5 +171,46 @@ impl Write for Stream {
 
     fn poll_shutdown(mut self: Pin<&mut Self>, context: &mut Context) -> Poll<io::Result<()>> {
         self.io.as_mut().poll_shutdown(context)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use hyper_util::client::legacy::connect::dns::Name;
+    use std::{future, net::SocketAddr, vec};
+    use tokio::net::{TcpListener, TcpSocket, TcpStream};
+
+    #[derive(Clone)]
+    struct Addresses(Vec<SocketAddr>);
+
+    impl Service<Name> for Addresses {
+        type Response = vec::IntoIter<SocketAddr>;
+        type Error = io::Error;
+        type Future = future::Ready<io::Result<Self::Response>>;
+
+        fn poll_ready(&mut self, _: &mut Context) -> Poll<io::Result<()>> {
+            Poll::Ready(Ok(()))
+        }
+
+        fn call(&mut self, _: Name) -> Self::Future {
+            future::ready(Ok(self.0.clone().into_iter()))
+        }
+    }
+
+    #[tokio::test]
+    async fn a_silent_address_gives_way_to_the_next() -> io::Result<()> {
+        // A listener whose queue is full does not answer.
+        let socket = TcpSocket::new_v4()?;
+        socket.bind(([127, 0, 0, 1], 0).into())?;
+        let silent = socket.listen(0)?;
+        let _queued = TcpStream::connect(silent.local_addr()?).await?;
+        let working = TcpListener::bind("127.0.0.1:0").await?;
+
+        let addresses = Addresses(vec![silent.local_addr()?, working.local_addr()?]);
+        let mut connector = tcp(addresses, Some(Duration::from_secs(2)));
+        let stream = connector.call(Uri::from_static("http://two.test")).await;
+        assert_eq!(stream.unwrap().inner().peer_addr()?, working.local_addr()?);
+        Ok(())
     }
 }

@@ -2,49 +2,113 @@
 //! are given only when that is true.
 
 use hyper_util::client::legacy;
-use std::{error::Error as StdError, fmt::Display, io, iter};
+use std::{error::Error as StdError, fmt, io, iter};
 use wasmtime_wasi_http::Error;
 
-pub fn classify(error: &legacy::Error) -> Error {
-    let causes = || {
-        iter::successors(Some(error as &(dyn StdError + 'static)), |&cause| {
-            beneath(cause)
-        })
-    };
-    if let Some(cause) = causes().find_map(|cause| cause.downcast_ref::<rustls::Error>()) {
-        return tls(cause);
+/// Why a request got no reply.
+pub enum Failure {
+    /// The server did nothing with the request, as after a GOAWAY or REFUSED_STREAM (RFC 9113, section 8.7).
+    Unprocessed,
+    Other(Error),
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Self::Other(error)
+    }
+}
+
+impl From<Failure> for Error {
+    fn from(failure: Failure) -> Self {
+        match failure {
+            Failure::Unprocessed => Self::ConnectionRefused,
+            Failure::Other(error) => error,
+        }
+    }
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Unprocessed => f.write_str("the server turned it away unprocessed"),
+            Self::Other(error) => f.write_str(&describe(error)),
+        }
+    }
+}
+
+pub fn classify(error: &legacy::Error) -> Failure {
+    // hyper cancels a request that was still waiting for its connection when that closed.
+    let never_left = find::<hyper::Error>(error).is_some_and(hyper::Error::is_canceled);
+    if never_left || find::<h2::Error>(error).is_some_and(is_unprocessed) {
+        return Failure::Unprocessed;
+    }
+    if let Some(cause) = find::<rustls::Error>(error) {
+        // This is the only TLS error that has room for a reason.
+        return Failure::Other(Error::TlsAlertReceived {
+            alert_id: None,
+            alert_message: Some(cause.to_string()),
+        });
     }
     if !error.is_connect() {
-        return Error::ConnectionTerminated;
+        return Failure::Other(Error::ConnectionTerminated);
     }
-    let root = causes().last().map(ToString::to_string);
-    match causes()
-        .find_map(|cause| cause.downcast_ref::<io::Error>())
-        .map(io::Error::kind)
-    {
-        _ if causes().any(|cause| cause.to_string() == "dns error") => Error::DnsError {
-            rcode: root,
+    let root_cause = causes(error).last().map(ToString::to_string);
+    if causes(error).any(|cause| cause.to_string() == "dns error") {
+        return Failure::Other(Error::DnsError {
+            rcode: root_cause,
             info_code: None,
-        },
+        });
+    }
+    Failure::Other(match find::<io::Error>(error).map(io::Error::kind) {
         Some(io::ErrorKind::ConnectionRefused) => Error::ConnectionRefused,
         Some(io::ErrorKind::TimedOut) => Error::ConnectionTimeout,
         Some(_) => Error::DestinationUnavailable,
-        None => Error::InternalError(root),
+        None => not_sent(root_cause.unwrap_or_default()),
+    })
+}
+
+/// No kind that says "never connected" has room for a reason, so the first words say it.
+pub fn not_sent(reason: impl fmt::Display) -> Error {
+    Error::InternalError(Some(format!("nothing was sent: {reason:#}")))
+}
+
+pub fn describe(error: &Error) -> String {
+    match error {
+        Error::InternalError(Some(reason)) => reason.clone(),
+        Error::TlsAlertReceived {
+            alert_message: Some(reason),
+            ..
+        } => format!("TLS failed: {reason}"),
+        Error::HttpRequestDenied => "it is not granted".into(),
+        Error::DnsError { .. } => "the name was not found".into(),
+        Error::ConnectionRefused => "the connection was refused".into(),
+        Error::ConnectionTerminated | Error::HttpResponseIncomplete => {
+            "the connection broke".into()
+        }
+        Error::ConnectionTimeout
+        | Error::ConnectionReadTimeout
+        | Error::ConnectionWriteTimeout
+        | Error::HttpResponseTimeout => "it timed out".into(),
+        other => other.to_string(),
     }
 }
 
-/// This is the only TLS error that has room for a reason.
-pub fn tls(reason: impl Display) -> Error {
-    Error::TlsAlertReceived {
-        alert_id: None,
-        alert_message: Some(format!("{reason:#}")),
-    }
+/// h2 gives a server's GOAWAY as the error only of the streams that lie past the last one that it processed.
+fn is_unprocessed(error: &h2::Error) -> bool {
+    let was_refused = error.reason() == Some(h2::Reason::REFUSED_STREAM);
+    error.is_remote() && (error.is_go_away() || was_refused)
 }
 
-/// `io::Error::source` skips the error that it wraps.
-fn beneath<'a>(error: &'a (dyn StdError + 'static)) -> Option<&'a (dyn StdError + 'static)> {
-    match error.downcast_ref::<io::Error>() {
-        Some(wrapper) => wrapper.get_ref().map(|inner| inner as _),
-        None => error.source(),
-    }
+fn find<T: StdError + 'static>(error: &legacy::Error) -> Option<&T> {
+    causes(error).find_map(|cause| cause.downcast_ref())
+}
+
+fn causes(error: &legacy::Error) -> impl Iterator<Item = &(dyn StdError + 'static)> {
+    iter::successors(Some(error as &(dyn StdError + 'static)), |&cause| {
+        // `io::Error::source` skips the error that it wraps.
+        match cause.downcast_ref::<io::Error>() {
+            Some(wrapper) => wrapper.get_ref().map(|inner| inner as _),
+            None => cause.source(),
+        }
+    })
 }

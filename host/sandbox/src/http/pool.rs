@@ -1,8 +1,13 @@
-use super::connect::{Connector, tls_config};
-use anyhow::{Context, Result};
-use bytes::Bytes;
-use http::{HeaderValue, Request, Uri, header::PROXY_AUTHORIZATION, uri::Authority};
-use http_body_util::Full;
+//! The connections of one guest and provider configuration. They are kept by origin, so that TLS settings and a client
+//! certificate apply only where they were meant to.
+
+use super::{connect::Connector, errors, tls};
+use anyhow::{Context, Result, ensure};
+use http::{
+    HeaderValue, Request, Uri,
+    header::{HOST, PROXY_AUTHORIZATION},
+    uri::{Authority, Scheme},
+};
 use hyper_util::{client::legacy::Client, rt::TokioExecutor};
 use std::{
     collections::HashMap,
@@ -10,100 +15,94 @@ use std::{
     time::Duration,
 };
 use url::{Origin, Url};
-use wasmtime_wasi_http::Error;
+use wasmtime_wasi_http::{Error, WasiBody};
 
 /// Servers close idle connections, and a request that races with that cannot always be repeated.
-const IDLE: Duration = Duration::from_secs(30);
+const IDLE_TIMEOUT: Duration = Duration::from_secs(30);
 /// How many origins keep their connections, and how many can have their own TLS settings.
-const ORIGINS: usize = 256;
+const MOST_ORIGINS: usize = 256;
 
-/// How to connect to one origin, in PEM.
-#[derive(Clone, Default, PartialEq)]
-pub(crate) struct Tls {
-    pub ca: Option<String>,
-    /// The client's certificates and key.
-    pub identity: Option<(String, String)>,
-}
+type Routes = HashMap<Origin, Arc<Route>>;
 
-/// The connections of one guest and provider configuration. They are kept by origin, so that a client certificate
-/// goes only where it was meant to.
 #[derive(Default)]
-pub(crate) struct Pool(Mutex<HashMap<Origin, Arc<Route>>>);
+pub(crate) struct Pool(Mutex<Routes>);
 
+/// The way to one origin.
 pub(super) struct Route {
-    pub client: Client<Connector, Full<Bytes>>,
-    tls: Tls,
+    pub client: Client<Connector, WasiBody>,
+    tls: tls::Settings,
     authority: Authority,
     proxy_login: Option<HeaderValue>,
 }
 
 impl Pool {
     pub(super) fn route(&self, url: &Url) -> Result<Arc<Route>> {
-        self.find_or_add(url, None)
-    }
-
-    pub fn set_tls(&self, url: &str, tls: Tls) -> Result<()> {
-        let url = Url::parse(url).ok().filter(|url| url.scheme() == "https");
-        self.find_or_add(
-            &url.context("certificates need an https:// endpoint")?,
-            Some(tls),
-        )
-        .map(drop)
-    }
-
-    fn find_or_add(&self, url: &Url, tls: Option<Tls>) -> Result<Arc<Route>> {
         let mut routes = crate::lock(&self.0);
-        if let Some(route) = routes
-            .get(&url.origin())
-            .filter(|route| tls.as_ref().is_none_or(|tls| *tls == route.tls))
-        {
-            return Ok(route.clone());
+        match routes.get(&url.origin()) {
+            Some(route) => Ok(route.clone()),
+            None => add(&mut routes, url, tls::Settings::default()),
         }
-        if routes.len() >= ORIGINS {
-            routes.retain(|_, route| route.tls != Tls::default());
-            anyhow::ensure!(
-                routes.len() < ORIGINS,
-                "too many origins have TLS settings of their own"
-            );
+    }
+
+    /// Changes how the origin of `url` is connected to from now on.
+    pub fn edit_tls(&self, url: &str, edit: impl FnOnce(&mut tls::Settings)) -> Result<(), String> {
+        let url = Url::parse(url).ok().filter(|url| url.scheme() == "https");
+        let url = url.ok_or("TLS settings need an https:// endpoint")?;
+        let mut routes = crate::lock(&self.0);
+        let old = routes.get(&url.origin()).map(|route| route.tls.clone());
+        let old = old.unwrap_or_default();
+        let mut new = old.clone();
+        edit(&mut new);
+        if new != old {
+            add(&mut routes, &url, new).map_err(|error| format!("{error:#}"))?;
         }
-        let route = Arc::new(Route::new(url, tls.unwrap_or_default())?);
-        routes.insert(url.origin(), route.clone());
-        Ok(route)
+        Ok(())
     }
 }
 
+fn add(routes: &mut Routes, url: &Url, tls: tls::Settings) -> Result<Arc<Route>> {
+    if routes.len() >= MOST_ORIGINS {
+        routes.retain(|_, route| route.tls != tls::Settings::default());
+        ensure!(
+            routes.len() < MOST_ORIGINS,
+            "too many origins have TLS settings of their own"
+        );
+    }
+    let route = Arc::new(Route::new(url, tls)?);
+    routes.insert(url.origin(), route.clone());
+    Ok(route)
+}
+
 impl Route {
-    fn new(url: &Url, tls: Tls) -> Result<Self> {
-        let origin: Uri = super::origin(url).parse()?;
-        let connector = Connector::new(
-            &origin,
-            (url.scheme() == "https")
-                .then(|| tls_config(&tls))
-                .transpose()?,
-        )?;
+    fn new(url: &Url, tls: tls::Settings) -> Result<Self> {
+        let connector = Connector::new(url, &tls)?;
+        let authority = connector.origin().authority().cloned();
         Ok(Self {
-            proxy_login: connector.proxy_login(),
+            authority: authority.context("the URL has no host")?,
+            proxy_login: connector.login_for_each_request(),
             client: Client::builder(TokioExecutor::new())
-                .pool_idle_timeout(IDLE)
+                .pool_idle_timeout(IDLE_TIMEOUT)
                 .build(connector),
-            authority: origin
-                .into_parts()
-                .authority
-                .context("the URL has no host")?,
             tls,
         })
     }
 
     /// Gives the request the very host that was checked, however the guest spelled it. Its path stays as written.
-    pub fn address<B>(&self, request: &mut Request<B>) -> Result<(), Error> {
+    pub fn address(&self, request: &mut Request<WasiBody>) -> Result<(), Error> {
         let mut parts = request.uri().clone().into_parts();
         parts.authority = Some(self.authority.clone());
+        // HTTP/2 has the URI's authority in place of `Host`. Over TLS no proxy reads it, and the connector never does.
+        if parts.scheme == Some(Scheme::HTTPS)
+            && let Some(host) = request.headers_mut().remove(HOST)
+        {
+            let host = Authority::try_from(host.as_bytes());
+            let host = host.map_err(|_| errors::not_sent("the `Host` header is malformed"))?;
+            parts.authority = Some(host);
+        }
         *request.uri_mut() = Uri::from_parts(parts).map_err(|_| Error::HttpRequestUriInvalid)?;
-        request.headers_mut().extend(
-            self.proxy_login
-                .clone()
-                .map(|login| (PROXY_AUTHORIZATION, login)),
-        );
+        if let Some(login) = self.proxy_login.clone() {
+            request.headers_mut().insert(PROXY_AUTHORIZATION, login);
+        }
         Ok(())
     }
 }

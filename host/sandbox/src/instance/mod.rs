@@ -39,13 +39,14 @@ const HANDLES: usize = 512;
 /// What the store holds for the instance's imports.
 pub(crate) struct InstanceData {
     pub scope: Arc<Scope>,
+    /// Dropped before `table`, so that a request body that is dropped half written is not taken for whole.
+    sender: Sender,
     pub table: ResourceTable,
     pub files: Files,
     pub network: Network,
     pub locks: HashMap<String, Held>,
     wasi: WasiCtx,
     http: WasiHttpCtx,
-    sender: Sender,
     pub memory: Memory,
 }
 

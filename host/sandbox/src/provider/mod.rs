@@ -23,6 +23,7 @@ const ROLE: &str = "guest";
 
 pub(crate) fn link(linker: &mut Linker<InstanceData>) -> wasmtime::Result<()> {
     plugin::call::add_to_linker::<_, HasSelf<InstanceData>>(linker, |state| state)?;
+    plugin::tls::add_to_linker::<_, HasSelf<InstanceData>>(linker, |state| state)?;
     plugin::services::add_to_linker::<_, HasSelf<InstanceData>>(linker, |state| state)
 }
 

@@ -2,7 +2,6 @@
 
 use crate::{
     bindings::tfwasm::plugin::services::{Host, Interruption, Tls},
-    http,
     instance::InstanceData,
     tenant::Tenant,
 };
@@ -94,10 +93,9 @@ impl Host for InstanceData {
         identity
             .iter()
             .try_for_each(|(_, key)| self.scope.add_secret(key.clone()))?;
-        Ok(self
-            .tenant()?
-            .pool
-            .set_tls(&url, http::Tls { ca, identity })
-            .map_err(|error| format!("{error:#}")))
+        Ok(self.tenant()?.pool.edit_tls(&url, |tls| {
+            tls.ca = ca;
+            tls.identity = identity;
+        }))
     }
 }

@@ -1,7 +1,5 @@
-//! A TLS front and a tunnelling proxy, each of which passes its connections on to one loopback port.
+//! TLS fronts and proxies, each of which passes its connections on to one loopback port.
 
-use hyper::{Request, Response, body::Incoming, server::conn::http2, service::service_fn};
-use hyper_util::rt::{TokioExecutor, TokioIo};
 use rcgen::{BasicConstraints, CertificateParams, CertifiedIssuer, IsCa, KeyPair};
 use rustls::{RootCertStore, ServerConfig, pki_types::PrivateKeyDer, server::WebPkiClientVerifier};
 use std::{
@@ -13,7 +11,7 @@ use tokio::{
     net::{TcpListener, TcpStream},
     runtime::{Builder, Runtime},
 };
-use tokio_rustls::TlsAcceptor;
+use tokio_rustls::{TlsAcceptor, server::TlsStream};
 
 /// This machine, under a name that is not exempt from proxies as loopback is.
 pub const NOT_LOOPBACK: &str = "0.0.0.0";
@@ -73,7 +71,11 @@ pub struct Relay {
 }
 
 impl Relay {
-    fn listen<F>(serve: impl Fn(TcpStream) -> F + Send + 'static) -> Self
+    pub fn url(&self, scheme: &str) -> String {
+        format!("{scheme}://127.0.0.1:{}", self.port)
+    }
+
+    pub fn listen<F>(serve: impl Fn(TcpStream) -> F + Send + 'static) -> Self
     where
         F: Future<Output = io::Result<()>> + Send + 'static,
     {
@@ -119,26 +121,48 @@ impl Relay {
         Self::start(target, move |stream| acceptor.accept(stream))
     }
 
-    /// Passes nothing on, but speaks HTTP/2 alone and answers with the version and path.
-    pub fn http2(authority: &Authority) -> Self {
+    /// Passes nothing on, but agrees on HTTP/2 and lets `serve` have each connection.
+    pub fn http2<F>(
+        authority: &Authority,
+        serve: impl Fn(TlsStream<TcpStream>) -> F + Clone + Send + Sync + 'static,
+    ) -> Self
+    where
+        F: Future<Output = Result<(), h2::Error>> + Send,
+    {
         let mut config = authority.server(false);
         config.alpn_protocols = vec![b"h2".into()];
         let acceptor = TlsAcceptor::from(Arc::new(config));
-        let answer = service_fn(async |request: Request<Incoming>| {
-            io::Result::Ok(Response::new(format!(
-                "{:?} {}",
-                request.version(),
-                request.uri().path()
-            )))
-        });
         Self::listen(move |stream| {
-            let accepted = acceptor.accept(stream);
+            let (accepted, serve) = (acceptor.accept(stream), serve.clone());
+            async move { serve(accepted.await?).await.map_err(io::Error::other) }
+        })
+    }
+
+    /// A SOCKS5 proxy that wants a login. Adds `user:password@name` of each connection to `seen`.
+    pub fn socks5(target: u16, seen: Arc<Mutex<String>>) -> Self {
+        async fn counted(stream: &mut TcpStream) -> io::Result<String> {
+            let mut bytes = vec![0; stream.read_u8().await?.into()];
+            stream.read_exact(&mut bytes).await?;
+            Ok(String::from_utf8_lossy(&bytes).into())
+        }
+        Self::start(target, move |mut stream| {
+            let seen = seen.clone();
             async move {
-                let server = http2::Builder::new(TokioExecutor::new());
-                server
-                    .serve_connection(TokioIo::new(accepted.await?), answer)
-                    .await
-                    .map_err(io::Error::other)
+                let _version = stream.read_u8().await?;
+                let _methods = counted(&mut stream).await?;
+                stream.write_all(&[5, 2]).await?;
+
+                let _version = stream.read_u8().await?;
+                let user = counted(&mut stream).await?;
+                let password = counted(&mut stream).await?;
+                stream.write_all(&[1, 0]).await?;
+
+                assert_eq!(stream.read_u32().await?, 0x0501_0003, "a CONNECT by name");
+                let name = counted(&mut stream).await?;
+                let _port = stream.read_u16().await?;
+                *seen.lock().unwrap() += &format!("{user}:{password}@{name}");
+                stream.write_all(&[5, 0, 0, 1, 0, 0, 0, 0, 0, 0]).await?;
+                Ok(stream)
             }
         })
     }
