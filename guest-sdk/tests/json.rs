@@ -23,6 +23,8 @@ struct Thing {
     pin: Option<String>,
     #[tf(sensitive, json(rename = "sc"))]
     shared_code: Option<u32>,
+    #[tf(sensitive)]
+    codes: Option<BTreeMap<String, u8>>,
     #[tf(replace, default = true)]
     seeded: bool,
     #[tf(block)]
@@ -153,6 +155,7 @@ fn an_error_shows_no_secret_and_no_half_of_a_string() {
     let long = "x".repeat(1000);
     for body in [
         r#"{"sc":"hidden","name":"shown"}"#.into(),
+        r#"{"name":"shown","codes":{"hidden":"a"}}"#.into(),
         r#"{"name":"shown","port":"a","pin":{"a":"hidden"}}"#.into(),
         r#"{"name":"shown","port":"a","access_token":"hidden"}"#.into(),
         r#"{"name":"shown","sc":"hidden"#.into(),

@@ -10,37 +10,49 @@ use crate::{
 use std::cell::RefCell;
 use tfwasm_wit::codec::msgpack::encode;
 
-type Subject = (Kind, String);
+/// The hooks of one definition.
+struct Loaded {
+    kind: Kind,
+    name: String,
+    hooks: Vec<Placed>,
+}
 
 thread_local! {
     /// An instance serves one request, so this is built once however many hooks run.
-    static LOADED: RefCell<(Option<Subject>, Vec<Placed>)> = const { RefCell::new((None, Vec::new())) };
+    static LOADED: RefCell<Option<Loaded>> = const { RefCell::new(None) };
 }
 
 impl<P: Register> Component<P> {
     fn hook<T>(hook: Hook, values: &[Vec<u8>], take: fn(Answer) -> Option<T>) -> Outcome<T> {
         let answer = Self::run(hook, values)?;
-        Ok(take(answer)
-            .ok_or_else(|| Error::new("The hook is of another kind than the host expects"))?)
+        Ok(take(answer).context("The hook is of another kind than the host expects")?)
     }
 
-    fn run(Hook { subject, id }: Hook, values: &[Vec<u8>]) -> Result<Answer> {
-        LOADED.with_borrow_mut(|(loaded, hooks)| {
-            let subject = (subject.kind.into(), subject.name);
-            if loaded.as_ref() != Some(&subject) {
-                *hooks = Self::find(subject.0, &subject.1)?.definition().hooks;
-                *loaded = Some(subject);
+    fn run(hook: Hook, values: &[Vec<u8>]) -> Result<Answer> {
+        let kind = hook.subject.kind.into();
+        let name = hook.subject.name;
+        let loaded = match LOADED.take() {
+            Some(loaded) if loaded.kind == kind && loaded.name == name => loaded,
+            _ => {
+                let hooks = Self::find(kind, &name)?.definition().hooks;
+                Loaded { kind, name, hooks }
             }
-            let Placed { code, ty, around } = hooks
-                .get(id as usize)
-                .context("The guest has no such hook")?;
-            let values = values
-                .iter()
-                .map(|value| decode(value, ty))
-                .collect::<Result<Vec<_>, _>>()?;
-            code(&values, ty, &Context::new(around.clone()))
-        })
+        };
+        let answer = match loaded.hooks.get(hook.id as usize) {
+            Some(placed) => call(placed, values),
+            None => Err(Error::new("The guest has no such hook")),
+        };
+        LOADED.set(Some(loaded));
+        answer
     }
+}
+
+fn call(hook: &Placed, encoded: &[Vec<u8>]) -> Result<Answer> {
+    let mut values = Vec::new();
+    for bytes in encoded {
+        values.push(decode(bytes, &hook.ty)?);
+    }
+    (hook.code)(&values, &hook.ty, &Context::new(hook.around.clone()))
 }
 
 fn value(answer: Answer) -> Option<Vec<u8>> {

@@ -66,3 +66,18 @@ pub(super) fn answers_write(json: &Value) -> bool {
 pub(super) fn hide(keys: Vec<String>) {
     READING.with_borrow_mut(|reading| reading.secret_keys = keys);
 }
+
+#[test]
+fn an_object_in_an_array_is_never_what_a_write_made() {
+    let thing: Value = serde_json::from_str(r#"{"id": 1}"#).unwrap();
+    for (body, expected) in [
+        (r#"{"id": 1}"#, true),
+        (r#"{"data": {"id": 1}, "links": [{"id": 2}]}"#, true),
+        (r#"{"hits": [{"id": 1}]}"#, false),
+        (r#"{"hits": [{"id": 1, "score": 9}]}"#, false),
+        (r#"{"hits": [{"thing": {"id": 1}}]}"#, false),
+    ] {
+        let (answers, _) = with_reply(body.as_bytes(), true, || answers_write(&thing));
+        assert_eq!(answers, expected, "{body}");
+    }
+}

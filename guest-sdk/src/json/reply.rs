@@ -11,7 +11,7 @@ use super::{
     shape::Struct,
 };
 use crate::{
-    Model, Nulls, Step, Value, ValueError,
+    Model, Nulls, Path, Step, Value, ValueError,
     model::{blank, fit, nodes},
     served,
 };
@@ -126,9 +126,11 @@ fn complete_absent(node: &Node, is_create_only: bool) -> Result<Value, ValueErro
 /// The error, with the value that it is about.
 fn explain(error: &ValueError, object: &Value, secrets: &Secrets) -> String {
     let mut found = object;
-    for step in error.path.iter() {
+    for (depth, step) in error.path.iter().enumerate() {
         if step.name().is_some_and(|name| secrets.hides(name)) {
-            return error.to_string();
+            // The keys of a secret map are secret too.
+            let path = Path(error.path[..=depth].to_vec());
+            return format!("{path}: {}", error.message);
         }
         // The reply has a list where the path has a set.
         found = match step {

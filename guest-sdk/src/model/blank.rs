@@ -133,3 +133,62 @@ fn spelling(placeholder: &Value) -> String {
 pub fn without_casing(text: &str) -> String {
     text.replace(['_', '-'], "").to_lowercase()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Model;
+
+    #[derive(Model)]
+    struct Member {
+        login: String,
+        team: String,
+        role: Role,
+        rank: u8,
+        #[tf(default = true)]
+        invite: bool,
+    }
+
+    #[derive(Model)]
+    enum Role {
+        SiteAdmin,
+        User,
+    }
+
+    fn import(id: &str, build: fn() -> Member) -> String {
+        watch(&Definition {
+            schema: Member::schema().node,
+            ..Definition::default()
+        });
+        hear(id.as_bytes());
+        without_placeholders(build().to_value()).to_string()
+    }
+
+    fn from_blank() -> Member {
+        Member {
+            login: "ada".into(),
+            ..Member::blank()
+        }
+    }
+
+    #[test]
+    fn a_placeholder_goes_out_as_null_and_a_default_as_itself() {
+        assert_eq!(
+            import("ada", from_blank),
+            r#"{invite = true, login = "ada", rank = 0, role = null, team = null}"#
+        );
+    }
+
+    #[test]
+    fn a_first_variant_stays_if_it_was_spelled_out_or_blank_was_not_used() {
+        let by_hand = || Member {
+            login: "ada".into(),
+            team: "a".into(),
+            role: Role::SiteAdmin,
+            rank: 0,
+            invite: false,
+        };
+        assert!(import("site-admin/ada", from_blank).contains(r#"role = "site_admin""#));
+        assert!(import("ada", by_hand).contains(r#"role = "site_admin""#));
+    }
+}

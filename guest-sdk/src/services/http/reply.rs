@@ -76,10 +76,12 @@ fn problem(path: &Path, error: &serde_json::Error, secrets: &Secrets) -> String 
     let quotes_the_value = ["invalid type", "invalid value", "unknown variant"]
         .iter()
         .any(|opening| message.starts_with(opening));
-    let is_secret =
-        |segment: &Segment| matches!(segment, Segment::Map { key } if secrets.hides(key));
-    if quotes_the_value && path.iter().any(is_secret) {
-        return format!("{path} does not fit");
+    let secret_key = path.iter().find_map(|segment| match segment {
+        Segment::Map { key } if secrets.hides(key) => Some(key),
+        _ => None,
+    });
+    if quotes_the_value && let Some(key) = secret_key {
+        return format!("the value of {key} does not fit");
     }
     let position = format!(" at line {} column {}", error.line(), error.column());
     let message = message.strip_suffix(&position).unwrap_or(&message);
