@@ -1,29 +1,62 @@
 //! The schema and plan engine. It knows nothing of gRPC, wasmtime or files, and reaches guests through [`Guest`].
 //!
 //! A [`Provider`] is assembled from guests and modifiers. Each client gets a [`Connection`] to it, with one method
-//! for each RPC.
+//! for each RPC. The modules are layers, and each imports only those listed below it.
 
-mod call;
-mod client_rules;
-mod compare;
-mod connection;
-mod guest;
-mod lifecycle;
-mod modifiers;
-mod panics;
-mod plan;
+// Which guest serves what, and each client's configuration.
 mod provider;
-mod rules;
-mod run;
+
+// What is checked when a provider is built.
+mod check;
+
+// Read, apply, import and the other operations.
+mod operations;
+
+// From a configuration and a prior state to a plan.
+mod plan;
+
+// Third-party modifiers.
+mod modifiers;
+
+// The rules that a configuration must pass.
+mod validate;
+
+// The guest's instance for one RPC, and what it may ask of the host.
+mod guest;
+
+// What is made of an API's replies and a guest's results.
+mod results;
+
+// When two values mean the same, and which element is which.
+mod compare;
+
+// Diagnostics, logs and the masking of secrets.
+mod report;
+
+// Rules and values in plain English.
+pub mod wording;
+
+// Pure functions on a schema and its values.
+mod values;
+
+// Definitions made ready for use.
 mod schema;
 
-pub use call::{Call, Deferral, Event, Private, ReplyTo, Sink, Source, debugging};
-pub use connection::{Answer, Caller, Capabilities, Connection, Stored};
-pub use guest::*;
-pub use lifecycle::{FunctionError, Lease, MovedFrom};
-pub use modifiers::{Attachment, rule::*};
+mod panics;
+
+pub use check::{Culprit, Problem};
+pub use guest::{
+    Access, Call, Capabilities, Deferral, Event, Failure, Guest, ImportBy, Instance, Modified,
+    Part, Private, Returned, Sink, Tenant,
+};
+pub use modifiers::{
+    Action, AttachedModifier, Change, Edit, Finding, Modifier, ModifierInstance, Target,
+};
+pub use operations::{FunctionError, Lease, MovedFrom, Plan, Stored};
 pub use panics::{contained, lock};
-pub use plan::{Plan, PlanRequest};
-pub use provider::{Entry, Member, Provider};
-pub use rules::describe;
-pub use schema::{Entity, Origin, Problem, RawState, apply_conventions};
+pub use provider::{
+    Answer, Caller, Connection, LazyDefinition, NamedGuest, PlanRequest, Provider, StateStore,
+};
+pub use report::debugging;
+pub use results::ReplyTo;
+pub use schema::{LoadedDefinition, RawState, Schema, Source, apply_conventions};

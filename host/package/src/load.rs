@@ -6,7 +6,7 @@ use crate::{
 };
 use anyhow::{Context, Result};
 use std::{fs::File, os::unix::fs::FileExt, sync::Arc};
-use tfwasm_engine::{Attachment, Entry, Member, Provider};
+use tfwasm_engine::{AttachedModifier, LazyDefinition, NamedGuest, Provider};
 use tfwasm_sandbox::{Component, UserGrants};
 use tfwasm_wit::schema::Definition;
 
@@ -18,38 +18,38 @@ impl Package {
             .map(|guest| guest.code.name.as_str())
             .collect();
         let user_grants = UserGrants::load(&self.address, &names);
-        let members = self
+        let guests = self
             .guests
             .iter()
-            .map(|guest| member(guest, &user_grants))
+            .map(|guest| named_guest(guest, &user_grants))
             .collect::<Result<_>>()?;
         let modifiers = self
             .modifiers
             .iter()
-            .map(attachment)
+            .map(attached_modifier)
             .collect::<Result<_>>()?;
-        Ok(Provider::new(members, modifiers))
+        Ok(Provider::new(guests, modifiers))
     }
 }
 
-fn member(guest: &PackagedGuest, user_grants: &UserGrants) -> Result<Member> {
+fn named_guest(guest: &PackagedGuest, user_grants: &UserGrants) -> Result<NamedGuest> {
     let path = guest.code.folder.join(DESCRIPTION);
     let file = File::open(&path).with_context(|| format!("cannot read {}", path.display()))?;
     let file = Arc::new(file);
-    let entries = guest
+    let definitions = guest
         .definitions
         .iter()
-        .map(|span| entry(file.clone(), span.clone()));
-    Ok(Member {
+        .map(|span| lazy_definition(file.clone(), span.clone()));
+    Ok(NamedGuest {
         name: guest.code.name.clone(),
         guest: component(&guest.code).into_guest(user_grants.apply(&guest.code.name, &guest.allow)),
-        entries: entries.collect(),
+        definitions: definitions.collect(),
         secrets: guest.secrets.clone(),
     })
 }
 
-fn entry(description: Arc<File>, span: DefinitionSpan) -> Entry {
-    Entry {
+fn lazy_definition(description: Arc<File>, span: DefinitionSpan) -> LazyDefinition {
+    LazyDefinition {
         kind: span.kind,
         name: span.name.clone(),
         load: Box::new(move || {
@@ -65,7 +65,7 @@ fn read_definition(description: &File, span: &DefinitionSpan) -> Result<Definiti
     Ok(serde_json::from_slice(&json)?)
 }
 
-fn attachment(modifier: &PackagedModifier) -> Result<Attachment> {
+fn attached_modifier(modifier: &PackagedModifier) -> Result<AttachedModifier> {
     let PackagedModifier {
         code,
         attach,
@@ -76,10 +76,9 @@ fn attachment(modifier: &PackagedModifier) -> Result<Attachment> {
     } = modifier.clone();
     let description = serde_json::from_slice(&crate::read(&code.folder.join(DESCRIPTION))?)
         .with_context(|| format!("the description of modifier {} is malformed", code.name))?;
-    let rule = component(&code).into_modifier();
-    Ok(Attachment {
+    Ok(AttachedModifier {
+        modifier: component(&code).into_modifier(),
         name: code.name,
-        rule,
         description,
         attach,
         may,

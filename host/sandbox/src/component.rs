@@ -2,7 +2,7 @@ use crate::{
     GuestGrants, Limits,
     bindings::exports::tfwasm::plugin::{hooks, operations, plan_rule, state_stores},
     instance::InstanceData,
-    modifier::Modifier,
+    modifier::ModifierComponent,
     provider::ProviderGuest,
     runtime::{self, Allocation, Runtime},
 };
@@ -12,7 +12,7 @@ use std::{
     path::PathBuf,
     sync::{Arc, OnceLock},
 };
-use tfwasm_engine::{Guest, PlanRule};
+use tfwasm_engine::{Guest, Modifier};
 use tfwasm_wit::INTERFACE_VERSION;
 use wasmtime::component::InstancePre;
 
@@ -91,8 +91,8 @@ impl Component {
         Arc::new(ProviderGuest::new(self, grants))
     }
 
-    pub fn into_modifier(self) -> Arc<dyn PlanRule> {
-        Arc::new(Modifier::new(self))
+    pub fn into_modifier(self) -> Arc<dyn Modifier> {
+        Arc::new(ModifierComponent::new(self))
     }
 
     /// Runs the component's `describe`, with no access.
@@ -109,7 +109,7 @@ impl Component {
             ),
             Exports::Modifier(_) => (
                 World::Modifier,
-                Modifier::new(self.clone()).describe().await,
+                ModifierComponent::new(self.clone()).describe().await,
             ),
         };
         let signature = loaded.linked.component().component_type();

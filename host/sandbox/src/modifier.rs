@@ -1,4 +1,4 @@
-//! The WIT world `modifier`, behind the engine's [`PlanRule`]. A modifier has no grants, and fails if it tries any.
+//! The WIT world `modifier`, behind the engine's [`Modifier`]. A modifier has no grants, and fails if it tries any.
 
 use crate::{
     Component,
@@ -11,11 +11,11 @@ use crate::{
 use async_trait::async_trait;
 use futures_util::{FutureExt, TryFutureExt, future::BoxFuture};
 use std::sync::Arc;
-use tfwasm_engine::{Action, Change, Edit, Finding, PlanRule, RuleInstance, Target};
+use tfwasm_engine::{Action, Change, Edit, Finding, Modifier, ModifierInstance, Target};
 use tfwasm_wit::{Value, codec::msgpack::encode};
 use wasmtime::Store;
 
-pub(crate) struct Modifier(Arc<Tenant>);
+pub(crate) struct ModifierComponent(Arc<Tenant>);
 
 struct Running {
     scope: Arc<Scope>,
@@ -25,7 +25,7 @@ struct Running {
     guest: wit::Guest,
 }
 
-impl Modifier {
+impl ModifierComponent {
     pub fn new(component: Component) -> Self {
         Self(Tenant::new("modifier", &component, None, &Value::Null))
     }
@@ -101,8 +101,8 @@ impl Running {
 }
 
 #[async_trait]
-impl PlanRule for Modifier {
-    async fn instantiate(&self) -> Result<Box<dyn RuleInstance>, String> {
+impl Modifier for ModifierComponent {
+    async fn instantiate(&self) -> Result<Box<dyn ModifierInstance>, String> {
         // The pool may be full, have no address space, or be too small for this component.
         let pooled = Running::start(&self.0, Allocation::Pooled);
         Ok(Box::new(
@@ -114,7 +114,7 @@ impl PlanRule for Modifier {
 }
 
 #[async_trait]
-impl RuleInstance for Running {
+impl ModifierInstance for Running {
     async fn adjust(&mut self, target: &Target<'_>) -> Result<Vec<Edit>, String> {
         let edits = self.call("adjust", |guest, store| {
             let target = lower(target);

@@ -18,21 +18,24 @@ struct Liar {
 }
 
 impl Guest for Liar {
-    fn bind(&self, _: &Value, _: Access) -> Result<Arc<dyn Binding>, Diagnostic> {
+    fn tenant(&self, _: &Value, _: Access) -> Result<Arc<dyn Tenant>, Diagnostic> {
         Ok(Arc::new(self.clone()))
     }
 
-    fn env(&self, _: &str) -> Result<Option<String>, Diagnostic> {
+    fn variable(&self, _: &str) -> Result<Option<String>, Diagnostic> {
         Ok(None)
     }
 }
 
 #[async_trait]
-impl Binding for Liar {
-    async fn instantiate(&self, call: Arc<Call>) -> Result<Box<dyn Instance>, Diagnostic> {
+impl Tenant for Liar {
+    async fn instantiate(
+        self: Arc<Self>,
+        call: Arc<Call>,
+    ) -> Result<Box<dyn Instance>, Diagnostic> {
         Ok(Box::new(Self {
             call: Some(call),
-            ..self.clone()
+            ..Self::clone(&self)
         }))
     }
 
@@ -41,11 +44,18 @@ impl Binding for Liar {
 
 #[async_trait]
 impl Instance for Liar {
-    async fn call(&mut self, request: Request<'_>) -> Result<Reply, Failure> {
-        let (Request::Create(sent) | Request::Read(sent), Some(call)) = (request, &self.call)
-        else {
-            unreachable!()
-        };
+    async fn create(&mut self, planned: &Value) -> Returned<Vec<u8>> {
+        Ok(self.lie(planned))
+    }
+
+    async fn read(&mut self, state: &Value) -> Returned<Vec<u8>> {
+        Ok(self.lie(state))
+    }
+}
+
+impl Liar {
+    fn lie(&self, sent: &Value) -> Vec<u8> {
+        let call = self.call.as_ref().unwrap();
         let mut reply = msgpack::encode(&respond(
             &mut Rng::with_seed(0),
             &resource(self.seed).schema,
@@ -58,11 +68,12 @@ impl Instance for Liar {
             call.checkpoint(&reply).ok();
         }
         let text = String::from_utf8_lossy(&self.damage);
+        call.read_reply(&text, ReplyTo::Write).ok();
         text.split(' ')
             .skip(1)
             .for_each(|word| call.add_secret(word));
         call.report(Diagnostic::warning(text, ""));
-        Ok(Reply::Bytes(reply))
+        reply
     }
 }
 
@@ -72,7 +83,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     };
     let (seed, caller) = (u64::from(seed), Caller::default());
     let name = resource(seed).name;
-    let entries = vec![Entry {
+    let definitions = vec![LazyDefinition {
         kind: Kind::Resource,
         name: name.clone(),
         load: Box::new(move || Ok(resource(seed))),
@@ -83,26 +94,26 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         call: None,
     });
     let provider = Provider::new(
-        vec![Member {
+        vec![NamedGuest {
             name: "liar".into(),
             guest,
-            entries,
+            definitions,
             secrets: vec![],
         }],
         vec![],
     );
-    let (connection, entity) = (
+    let (connection, definition) = (
         provider.connect(),
-        provider.entity(Kind::Resource, &name).unwrap(),
+        provider.definition(Kind::Resource, &name).unwrap(),
     );
-    let config = configure(&mut Rng::with_seed(seed), &entity.schema);
+    let config = configure(&mut Rng::with_seed(seed), &definition.schema);
     let lifecycle = async {
         connection
             .configure("", Value::Null, Capabilities::default())
             .await;
         let plan = connection
             .plan(
-                &entity,
+                &definition,
                 PlanRequest {
                     config: config.clone(),
                     ..Default::default()
@@ -110,20 +121,29 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
             )
             .await;
         let created = connection
-            .apply(&entity, Value::Null, plan.value.planned, &config, &caller)
+            .apply(
+                &definition,
+                Value::Null,
+                plan.value.planned,
+                &config,
+                &caller,
+            )
             .await
             .value;
         let read = connection
-            .read(&entity, created.clone(), &caller)
+            .read(&definition, created.clone(), &caller)
             .await
             .value;
         for state in [&created.state, &read.state] {
             assert!(state.is_wholly_known());
-            assert_eq!(entity.decode(&entity.encode(state)).as_ref(), Ok(state));
+            assert_eq!(
+                definition.decode(&definition.encode(state)).as_ref(),
+                Ok(state)
+            );
         }
         let replan = connection
             .plan(
-                &entity,
+                &definition,
                 PlanRequest {
                     prior: read,
                     config,

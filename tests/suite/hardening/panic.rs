@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 use tfwasm_engine::{
-    Access, Binding, Call, Entry, Failure, Guest, Instance, Member, Provider, Reply, Request,
+    Access, Call, Guest, Instance, LazyDefinition, NamedGuest, Provider, Returned, Tenant,
 };
 use tfwasm_protocol::{Reattach, Session};
 use tfwasm_tests::grpc::{Channel, Rpc, decode, encode, errors, wire};
 use tfwasm_tests::json;
 use tfwasm_wit::schema::{Definition, Kind, Node, Operation};
-use tfwasm_wit::{Diagnostic, Value, codec::msgpack};
+use tfwasm_wit::{Diagnostic, Path, Value, codec::msgpack};
 use tokio::sync::Barrier;
 
 use crate::features::configure;
@@ -22,19 +22,22 @@ struct Sandbox(Arc<Barrier>);
 struct Faulty(Sandbox, Arc<Call>);
 
 impl Guest for Sandbox {
-    fn bind(&self, _: &Value, _: Access) -> Result<Arc<dyn Binding>, Diagnostic> {
+    fn tenant(&self, _: &Value, _: Access) -> Result<Arc<dyn Tenant>, Diagnostic> {
         Ok(Arc::new(self.clone()))
     }
 
-    fn env(&self, _: &str) -> Result<Option<String>, Diagnostic> {
+    fn variable(&self, _: &str) -> Result<Option<String>, Diagnostic> {
         Ok(None)
     }
 }
 
 #[async_trait]
-impl Binding for Sandbox {
-    async fn instantiate(&self, call: Arc<Call>) -> Result<Box<dyn Instance>, Diagnostic> {
-        Ok(Box::new(Faulty(self.clone(), call)))
+impl Tenant for Sandbox {
+    async fn instantiate(
+        self: Arc<Self>,
+        call: Arc<Call>,
+    ) -> Result<Box<dyn Instance>, Diagnostic> {
+        Ok(Box::new(Faulty(Sandbox::clone(&self), call)))
     }
 
     fn stop(&self) {}
@@ -42,22 +45,25 @@ impl Binding for Sandbox {
 
 #[async_trait]
 impl Instance for Faulty {
-    async fn call(&mut self, request: Request<'_>) -> Result<Reply, Failure> {
-        let Self(Sandbox(barrier), call) = self;
-        if let Request::Create(planned) = request {
-            call.set_private("token".into(), Some("1".into())).unwrap();
-            call.checkpoint(&msgpack::encode(planned)).unwrap();
-            panic!("a fault after a checkpoint");
-        }
-        let Request::Update { planned, .. } = request else {
-            panic!("a fault in reading")
-        };
+    async fn create(&mut self, planned: &Value) -> Returned<Vec<u8>> {
+        let Self(_, call) = self;
+        call.set_private("token".into(), Some("1".into())).unwrap();
+        call.checkpoint(&msgpack::encode(planned)).unwrap();
+        panic!("a fault after a checkpoint");
+    }
+
+    async fn read(&mut self, _: &Value) -> Returned<Vec<u8>> {
+        panic!("a fault in reading")
+    }
+
+    async fn update(&mut self, _: &Value, planned: &Value, _: &[Path]) -> Returned<Vec<u8>> {
+        let Self(Sandbox(barrier), _) = self;
         barrier.wait().await;
         assert!(
             planned.field("secret").as_str() != Some("CANARY-3"),
             "a fault over {planned}"
         );
-        Ok(Reply::Bytes(msgpack::encode(planned)))
+        Ok(msgpack::encode(planned))
     }
 }
 
@@ -74,17 +80,17 @@ fn provider() -> Provider {
         operations: [Operation::Read, Operation::Update].into(),
         ..Definition::default()
     };
-    let entry = Entry {
+    let lazy = LazyDefinition {
         kind: Kind::Resource,
         name: "faulty_thing".into(),
         load: Box::new(move || Ok(definition.clone())),
     };
     let guest = Arc::new(Sandbox(Arc::new(Barrier::new(10))));
     Provider::new(
-        vec![Member {
+        vec![NamedGuest {
             name: "faulty".into(),
             guest,
-            entries: vec![entry],
+            definitions: vec![lazy],
             secrets: Vec::new(),
         }],
         Vec::new(),

@@ -1,4 +1,4 @@
-use super::{Format, Hook, Node, Shape, Syntax, Validator, is_default};
+use super::{Hook, Node, is_default};
 use crate::Text;
 use serde::{Deserialize, Serialize};
 use std::{
@@ -207,49 +207,4 @@ pub struct Signature {
     pub allow_unknown: Vec<Text>,
     pub returns: Node,
     pub summary: String,
-}
-
-impl Definition {
-    /// Adds the standard `timeouts`, as a block or a nested attribute, with a default for each operation.
-    pub fn with_timeouts<'a>(
-        mut self,
-        syntax: Syntax,
-        defaults: impl IntoIterator<Item = (Operation, &'a str)>,
-    ) -> Self {
-        self.timeouts = defaults
-            .into_iter()
-            .map(|(operation, default)| (operation, default.into()))
-            .collect();
-        let settings = self.timeouts.iter().map(|(operation, default)| {
-            let description = format!(
-                "How long {operation} may take, such as `90s` or `2h45m`. Defaults to `{default}`."
-            );
-            let positive = Validator::Matches {
-                pattern: "^[^-]*[1-9]".into(),
-                message: Some("must be above zero".into()),
-            };
-            let validators = vec![Validator::Format(Format::Duration), positive];
-            (
-                operation.to_string(),
-                Node {
-                    description,
-                    markdown: true,
-                    validators,
-                    ..Node::default()
-                },
-            )
-        });
-        if let Shape::Object(attributes) = &mut self.schema.shape {
-            attributes.insert(
-                "timeouts".into(),
-                Node {
-                    syntax,
-                    state_only: true,
-                    ..Node::object(settings)
-                }
-                .into(),
-            );
-        }
-        self
-    }
 }

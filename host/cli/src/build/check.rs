@@ -7,7 +7,7 @@ use crate::{
 };
 use anyhow::Result;
 use std::collections::BTreeSet;
-use tfwasm_engine::{Origin, Problem, Provider};
+use tfwasm_engine::{Culprit, Problem, Provider};
 use tfwasm_wit::schema::Kind;
 
 /// What can be known before anything is built.
@@ -82,7 +82,7 @@ pub fn provider(built: &Built) -> Result<()> {
             &remedy.unwrap_or_default(),
         ));
     };
-    for Problem { origin, message } in provider.check() {
+    for Problem { culprit, message } in provider.check() {
         let guest = |index: usize| {
             format!(
                 "in guest {}, {message}",
@@ -95,12 +95,12 @@ pub fn provider(built: &Built) -> Result<()> {
                 built.package.modifiers[index].code.name
             )
         };
-        match origin {
-            Origin::Guest(index) => report(format!("guest.{index}.source"), guest(index), None),
-            Origin::Modifier(index) => {
+        match culprit {
+            Culprit::Guest(index) => report(format!("guest.{index}.source"), guest(index), None),
+            Culprit::Modifier(index) => {
                 report(format!("modifier.{index}.source"), modifier(index), None)
             }
-            Origin::Settings(index) => {
+            Culprit::Settings(index) => {
                 let remedy = "`tfwasm inspect` on its source lists its settings".into();
                 report(
                     format!("modifier.{index}.config"),
@@ -108,7 +108,7 @@ pub fn provider(built: &Built) -> Result<()> {
                     Some(remedy),
                 );
             }
-            Origin::Pattern(index, position) => {
+            Culprit::Pattern(index, position) => {
                 let remedy =
                     nearest_place(&provider, &built.package.modifiers[index].attach[position]);
                 report(
@@ -119,7 +119,7 @@ pub fn provider(built: &Built) -> Result<()> {
             }
         }
     }
-    if let Ok(block) = provider.entity(Kind::Provider, "") {
+    if let Ok(block) = provider.definition(Kind::Provider, "") {
         mistakes.add(check_grants(&built.manifest, &block.schema));
     }
     Ok(mistakes.into_result()?)
@@ -128,7 +128,7 @@ pub fn provider(built: &Built) -> Result<()> {
 fn nearest_place(provider: &Provider, pattern: &str) -> String {
     let resources = provider
         .names(Kind::Resource)
-        .flat_map(|name| provider.entity(Kind::Resource, name));
+        .flat_map(|name| provider.definition(Kind::Resource, name));
     let mut places = Vec::new();
     for resource in resources {
         if pattern.contains('.') {

@@ -5,7 +5,7 @@ pub mod json;
 pub mod tree;
 
 use anyhow::{Result, anyhow};
-use tfwasm_engine::{Provider, describe};
+use tfwasm_engine::{Provider, wording};
 use tfwasm_wit::{
     Text, Type,
     schema::{AttributeModifier, Definition, Kind, Node, Operation, Presence, Shape, Syntax},
@@ -132,10 +132,10 @@ pub fn definitions(provider: &Provider) -> Result<Vec<Definition>> {
     }
     let mut definitions = Vec::new();
     for (kind, name) in names {
-        let entity = provider
-            .entity(kind, name)
+        let definition = provider
+            .definition(kind, name)
             .map_err(|error| anyhow!("{error}"))?;
-        definitions.push(Definition::clone(&entity));
+        definitions.push(Definition::clone(&definition));
     }
     Ok(definitions)
 }
@@ -163,13 +163,13 @@ pub fn rules(node: &Node, lacks_update: bool) -> Vec<String> {
     } else {
         node.validators.clone()
     };
-    let mut rules = describe::rules(&Node {
+    let mut rules = wording::rules(&Node {
         validators,
         ..node.clone()
     });
     let is_setting = node.presence != Presence::Computed && !node.state_only && !node.write_only;
     if lacks_update && is_setting && !node.modifiers.contains(&AttributeModifier::Replace) {
-        rules.extend(describe::rules(&Node {
+        rules.extend(wording::rules(&Node {
             modifiers: vec![AttributeModifier::Replace],
             ..Node::default()
         }));

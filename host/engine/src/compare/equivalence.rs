@@ -1,146 +1,161 @@
-use super::{Comparer, Mode, Pairs, is_empty};
+//! Whether two values mean the same.
+
+use super::{ANY_ELEMENT, Comparer, Mode, Pairs};
 use crate::{
-    rules::formats,
-    schema::{Tree, tree::LOOSE},
+    schema::{Flags, Schema, is_empty},
+    values::{documents, formats},
 };
 use async_recursion::async_recursion;
 use tfwasm_wit::{Step, Type, Value, schema::Equality};
 
-/// What an equality rule that runs in the host compares in place of the value.
-pub(super) fn canonical(equality: &Equality, value: &Value) -> Option<Value> {
-    Some(match equality {
-        Equality::Format(format) => formats::canonical(*format, value.as_str()?)?.into(),
-        // Adding zero makes a negative zero positive.
-        Equality::Float32 => u64::from((value.as_number()?.to_f64() as f32 + 0.0).to_bits()).into(),
-        Equality::Float64 => ((value.as_number()?.to_f64() + 0.0).to_bits() as i64).into(),
-        Equality::Unordered | Equality::Hook { .. } => return None,
-    })
-}
-
-impl Comparer<'_, '_> {
+impl<'a> Comparer<'a> {
     /// Whether `have` is a value that `wanted` stands for.
-    pub async fn matches(&mut self, tree: &Tree, wanted: &Value, have: &Value) -> bool {
-        match self.at_a_glance(tree, wanted, have) {
+    pub async fn matches(self, wanted: &Value, have: &Value) -> bool {
+        match self.at_a_glance(self.schema(), wanted, have) {
             Some(verdict) => verdict,
-            None => self.matches_inside(tree, wanted, have).await,
+            None => self.matches_inside(wanted, have).await,
         }
     }
 
+    /// As [`matches`](Self::matches), one step further in.
     pub async fn part_matches(
-        &mut self,
+        self,
         step: Step,
-        tree: &Tree,
+        schema: &'a Schema,
         wanted: &Value,
         have: &Value,
     ) -> bool {
-        if let Some(verdict) = self.at_a_glance(tree, wanted, have) {
+        if let Some(verdict) = self.at_a_glance(schema, wanted, have) {
             return verdict;
         }
-        self.enter(step, tree, wanted, have);
-        let verdict = self.matches_inside(tree, wanted, have).await;
-        self.run.site.leave();
-        verdict
+        let part = self.enter(step, schema, wanted, have);
+        self.at(&part).matches_inside(wanted, have).await
     }
 
-    fn at_a_glance(&self, tree: &Tree, wanted: &Value, have: &Value) -> Option<bool> {
-        let exact = self.mode == Mode::Exact;
+    pub(super) async fn element_matches(self, wanted: &Value, have: &Value) -> bool {
+        self.part_matches(ANY_ELEMENT, self.schema().element_schema(), wanted, have)
+            .await
+    }
+
+    /// None if it takes a closer look.
+    fn at_a_glance(self, schema: &Schema, wanted: &Value, have: &Value) -> Option<bool> {
         if let Value::Unknown(unknown) = wanted.concrete() {
-            Some(
-                !exact
-                    || unknown
-                        .refinements()
-                        .is_none_or(|refinements| refinements.allow(have)),
-            )
-        } else if wanted == have
-            || !exact && tree.empty_is_null && is_empty(wanted) && is_empty(have)
-        {
-            Some(true)
-        } else if !wanted.is_present() || !have.is_present() {
-            Some(wanted.is_null() && have.is_null())
-        } else if (exact || !tree.holds(LOOSE)) && wanted.is_wholly_known() {
-            Some(false)
-        } else {
-            None
+            let keeps_its_promises = unknown
+                .refinements()
+                .is_none_or(|refinements| refinements.allow(have));
+            return Some(self.is_by_meaning() || keeps_its_promises);
         }
+        if wanted == have {
+            return Some(true);
+        }
+        if self.is_by_meaning() && schema.empty_is_null && is_empty(wanted) && is_empty(have) {
+            return Some(true);
+        }
+        if !wanted.is_present() || !have.is_present() {
+            return Some(wanted.is_null() && have.is_null());
+        }
+        let has_equality = self.is_by_meaning() && schema.contains(Flags::HAS_EQUALITY);
+        if !has_equality && wanted.is_wholly_known() {
+            return Some(false);
+        }
+        None
     }
 
     #[async_recursion]
-    async fn matches_inside(&mut self, tree: &Tree, wanted: &Value, have: &Value) -> bool {
-        let loose = self.mode != Mode::Exact;
-        let equal_as_a_whole = match tree
-            .equality
-            .as_ref()
-            .filter(|_| loose && wanted.is_wholly_known())
-        {
-            Some(Equality::Hook { compare, .. }) => {
-                let (old, new) = self.old_and_new(wanted, have);
-                have.is_wholly_known() && self.run.holds(compare, old, new).await
-            }
-            Some(stock) => canonical(stock, wanted)
-                .is_some_and(|wanted| Some(wanted) == canonical(stock, have)),
-            None => false,
-        };
-        if equal_as_a_whole || tree.parts.is_empty() {
-            // What a partly unknown dynamic value may become is left to the client.
-            return equal_as_a_whole || !wanted.is_wholly_known();
+    async fn matches_inside(&self, wanted: &Value, have: &Value) -> bool {
+        let is_known = wanted.is_wholly_known();
+        if is_known && self.is_by_meaning() && self.are_equal_by_own_rule(wanted, have).await {
+            return true;
         }
-        if tree.is_set() || loose && tree.is_unordered() {
+        if self.schema().parts.is_empty() {
+            // What a partly unknown dynamic value may become is left to the client.
+            return !is_known;
+        }
+        if self.ignores_order() {
             return self
-                .same_elements(tree, wanted.sequence(), have.sequence())
+                .have_same_elements(wanted.sequence(), have.sequence())
                 .await;
         }
-        let counts = |(_, part): &(Step, &Value)| {
-            !(loose && tree.empty_is_null && part.is_null() && matches!(tree.ty, Type::Map(_)))
-        };
-        let mut others = have.entries().filter(counts);
-        for (tree, (step, wanted)) in tree.each_part().zip(wanted.entries().filter(counts)) {
-            let Some((_, have)) = others.next().filter(|(other, _)| *other == step) else {
+        self.have_same_parts(wanted, have).await
+    }
+
+    async fn are_equal_by_own_rule(self, wanted: &Value, have: &Value) -> bool {
+        let schema = self.schema();
+        if schema.ty == Type::Dynamic
+            && self.mode == Mode::Result
+            && documents::with_type_of(wanted, have) == *wanted
+        {
+            return true;
+        }
+        match (&schema.equality, self.hooks) {
+            (Some(Equality::Hook { compare, .. }), Some(hooks)) => {
+                let (old, new) = self.old_and_new(wanted, have);
+                have.is_wholly_known() && hooks.are_equivalent(compare, self.at, old, new).await
+            }
+            (Some(stock), _) => {
+                let wanted = formats::canonical_value(stock, wanted);
+                wanted.is_some() && wanted == formats::canonical_value(stock, have)
+            }
+            (None, _) => false,
+        }
+    }
+
+    /// Under `empty_is_null`, a map's null entry is as good as none.
+    pub(super) fn skips_null_entries(self) -> bool {
+        let schema = self.schema();
+        self.is_by_meaning() && schema.empty_is_null && matches!(schema.ty, Type::Map(_))
+    }
+
+    async fn have_same_parts(self, wanted: &Value, have: &Value) -> bool {
+        let skips_nulls = self.skips_null_entries();
+        let mut others = have.entries();
+        let mut next_other = move || others.find(|(_, part)| !(skips_nulls && part.is_null()));
+        for (schema, (step, wanted)) in self.schema().each_part().zip(wanted.entries()) {
+            if skips_nulls && wanted.is_null() {
+                continue;
+            }
+            let Some((other_step, have)) = next_other() else {
                 return false;
             };
-            if !self.part_matches(step, tree, wanted, have).await {
+            if other_step != step || !self.part_matches(step, schema, wanted, have).await {
                 return false;
             }
         }
-        others.next().is_none()
+        next_other().is_none()
     }
 
-    async fn same_elements(&mut self, tree: &Tree, wanted: &[Value], have: &[Value]) -> bool {
-        let element = &tree.parts[0];
-        // Elements with unknowns may turn out equal, and then need no partner of their own.
-        let may_share =
-            tree.is_set() && self.mode != Mode::Plan && !wanted.iter().all(Value::is_wholly_known);
-        if have.len() > wanted.len() || have.len() < wanted.len() && !may_share {
+    async fn have_same_elements(self, wanted: &[Value], have: &[Value]) -> bool {
+        // The planned set `[(unknown), (unknown)]` may rightly end as `["a"]`, as its elements turn out equal.
+        let is_result = matches!(self.mode, Mode::Result | Mode::Exact);
+        let may_shrink =
+            self.schema().is_set() && is_result && !wanted.iter().all(Value::is_wholly_known);
+        if have.len() > wanted.len() || (have.len() < wanted.len() && !may_shrink) {
             return false;
         }
         let mut pairs = Pairs::exact(wanted, have);
-        self.pair(element, &mut pairs, |index| Some(wanted[index].clone()))
+        self.pair(&mut pairs, |index| Some(wanted[index].clone()))
             .await;
-        if pairs.unpaired().next().is_none() || !may_share {
-            return pairs.unpaired().next().is_none();
+        let unpaired = pairs.unpaired();
+        if unpaired.is_empty() || !may_shrink {
+            return unpaired.is_empty();
         }
-        for index in pairs.unpaired() {
-            if !self.any_match(element, &wanted[index..=index], have).await {
+        for index in unpaired {
+            if !self.any_match(&wanted[index..=index], have).await {
                 return false;
             }
         }
-        for left_over in pairs.left_over() {
-            if !self
-                .any_match(element, wanted, std::slice::from_ref(left_over))
-                .await
-            {
+        for index in pairs.free() {
+            if !self.any_match(wanted, &have[index..=index]).await {
                 return false;
             }
         }
         true
     }
 
-    async fn any_match(&mut self, element: &Tree, wanted: &[Value], have: &[Value]) -> bool {
+    async fn any_match(self, wanted: &[Value], have: &[Value]) -> bool {
         for wanted in wanted {
             for have in have {
-                if self
-                    .part_matches(Step::Element(Value::Null), element, wanted, have)
-                    .await
-                {
+                if self.element_matches(wanted, have).await {
                     return true;
                 }
             }

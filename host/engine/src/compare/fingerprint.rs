@@ -1,147 +1,189 @@
 //! Hashes that matching values share, so that only values within one bucket need comparing.
 
-use super::{Comparer, Mode, equivalence::canonical, is_empty};
+use super::{ANY_ELEMENT, Comparer, Mode};
 use crate::{
-    HookRequest,
-    schema::{Tree, tree::*},
+    schema::{Flags, Schema, is_empty},
+    values::formats,
 };
 use async_recursion::async_recursion;
 use foldhash::quality::FixedState;
 use std::hash::{BuildHasher, Hash};
 use tfwasm_wit::{Step, Type, Value, schema::Equality};
 
-/// Which parts of a value count, given where the wanted value has unknowns.
+/// The fingerprint of a value that says nothing about what it matches.
+const ANY: u64 = 0;
+
+/// Which parts of a value go into its fingerprint, given where a pattern has unknowns.
 #[derive(Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(super) enum Mask {
+pub(super) enum Coverage {
     All,
-    Attributes(Vec<Mask>),
+    Attributes(Vec<Coverage>),
     /// A collection with unknowns inside: whatever is never unknown there.
     Configured,
     Nothing,
 }
 
-impl Mask {
-    pub fn of(tree: &Tree, wanted: &Value) -> Self {
-        if wanted.is_wholly_known() {
+impl Coverage {
+    pub fn of(schema: &Schema, pattern: &Value) -> Self {
+        if pattern.is_wholly_known() {
             Self::All
-        } else if wanted.is_unknown() {
+        } else if pattern.is_unknown() {
             Self::Nothing
-        } else if tree.is_object() {
+        } else if schema.is_object() {
+            let attributes = schema.parts.iter().zip(pattern.parts());
             Self::Attributes(
-                tree.parts
-                    .iter()
-                    .zip(wanted.parts())
-                    .map(|(tree, part)| Self::of(tree, part))
+                attributes
+                    .map(|(schema, part)| Self::of(schema, part))
                     .collect(),
             )
-        } else if is_configured_part_known(tree, wanted) {
+        } else if is_configured_part_known(schema, pattern) {
             Self::Configured
         } else {
             Self::Nothing
         }
     }
 
-    /// How much of `tree` this leaves open.
-    pub fn gaps(&self, tree: &Tree) -> usize {
+    /// How much of `schema` this leaves out.
+    pub fn gaps(&self, schema: &Schema) -> usize {
         match self {
             Self::All => 0,
-            Self::Attributes(masks) => masks
+            Self::Attributes(attributes) => attributes
                 .iter()
-                .zip(&tree.parts)
-                .map(|(mask, tree)| mask.gaps(tree))
+                .zip(&schema.parts)
+                .map(|(coverage, schema)| coverage.gaps(schema))
                 .sum(),
             Self::Configured => 1,
-            Self::Nothing => 1 + tree.parts.iter().map(|part| self.gaps(part)).sum::<usize>(),
+            Self::Nothing => {
+                1 + schema
+                    .parts
+                    .iter()
+                    .map(|part| self.gaps(part))
+                    .sum::<usize>()
+            }
+        }
+    }
+
+    fn is_whole(&self, schema: &Schema) -> bool {
+        match self {
+            Self::All => true,
+            Self::Configured => !schema.has_below(Flags::NOT_CONFIGURED),
+            Self::Attributes(_) | Self::Nothing => false,
         }
     }
 }
 
-fn is_configured_part_known(tree: &Tree, value: &Value) -> bool {
-    let mut parts = tree.each_part().zip(value.parts());
-    if tree.parts.is_empty() || value.is_unknown() {
+fn is_configured_part_known(schema: &Schema, value: &Value) -> bool {
+    if schema.parts.is_empty() || value.is_unknown() {
         return value.is_wholly_known();
     }
-    parts.all(|(tree, part)| tree.is(COMPUTED | STATE_ONLY) || is_configured_part_known(tree, part))
+    let mut parts = schema.each_part().zip(value.parts());
+    parts.all(|(schema, part)| {
+        schema.is(Flags::NOT_CONFIGURED) || is_configured_part_known(schema, part)
+    })
 }
 
 fn hash(value: impl Hash) -> u64 {
     FixedState::default().hash_one(value)
 }
 
-impl Comparer<'_, '_> {
-    pub(super) async fn fingerprint(
-        &mut self,
+impl<'a> Comparer<'a> {
+    pub(super) async fn element_fingerprint(self, element: &Value, coverage: &Coverage) -> u64 {
+        self.part_fingerprint(
+            ANY_ELEMENT,
+            self.schema().element_schema(),
+            element,
+            coverage,
+        )
+        .await
+    }
+
+    async fn part_fingerprint(
+        self,
         step: Step,
-        tree: &Tree,
+        schema: &'a Schema,
         value: &Value,
-        mask: &Mask,
+        coverage: &Coverage,
     ) -> u64 {
-        let loose = self.mode != Mode::Exact && tree.holds(LOOSE);
-        match mask {
-            Mask::Nothing => 0,
-            Mask::All | Mask::Configured
-                if value.is_null() || loose && tree.empty_is_null && is_empty(value) =>
-            {
-                0
-            }
-            Mask::All if !loose => hash(value),
-            Mask::Configured if !loose && !tree.has_below(COMPUTED | STATE_ONLY) => hash(value),
-            _ => {
-                self.enter(step, tree, value, value);
-                let fingerprint = self.fingerprint_inside(tree, value, mask).await;
-                self.run.site.leave();
-                fingerprint
-            }
+        let means_null =
+            value.is_null() || (self.is_by_meaning() && schema.empty_is_null && is_empty(value));
+        let is_object_with_gaps = matches!(coverage, Coverage::Attributes(_));
+        if *coverage == Coverage::Nothing || (means_null && !is_object_with_gaps) {
+            return ANY;
         }
+        let has_equality = self.is_by_meaning() && schema.contains(Flags::HAS_EQUALITY);
+        if coverage.is_whole(schema) && !has_equality {
+            return hash(value);
+        }
+        let part = self.enter(step, schema, value, value);
+        self.at(&part).fingerprint(value, coverage).await
     }
 
     #[async_recursion]
-    async fn fingerprint_inside(&mut self, tree: &Tree, value: &Value, mask: &Mask) -> u64 {
-        let loose = self.mode != Mode::Exact;
-        let whole = *mask == Mask::All
-            || *mask == Mask::Configured && !tree.has_below(COMPUTED | STATE_ONLY);
-        match tree.equality.as_ref().filter(|_| loose && whole) {
-            Some(Equality::Hook { key: Some(key), .. }) if value.is_wholly_known() => {
-                return hash(
-                    self.run
-                        .hook(key, HookRequest::Key(value))
-                        .await
-                        .map(|reply| reply.into_bytes()),
-                );
-            }
-            Some(Equality::Hook { .. }) => return 0,
-            Some(Equality::Unordered) | None => {}
-            Some(stock) => return hash(canonical(stock, value).as_ref().unwrap_or(value)),
+    async fn fingerprint(&self, value: &Value, coverage: &Coverage) -> u64 {
+        let schema = self.schema();
+        if self.is_by_meaning()
+            && coverage.is_whole(schema)
+            && let Some(fingerprint) = self.fingerprint_by_own_rule(value).await
+        {
+            return fingerprint;
         }
-        if tree.parts.is_empty() {
+        if schema.parts.is_empty() {
             return hash(value);
         }
         let mut parts = Vec::with_capacity(value.size());
-        for (index, (part_tree, (step, part))) in tree.each_part().zip(value.entries()).enumerate()
+        for (index, (part_schema, (step, part))) in
+            schema.each_part().zip(value.entries()).enumerate()
         {
-            let mask = match mask {
-                Mask::Attributes(masks) => &masks[index],
-                Mask::Configured if part_tree.is(COMPUTED | STATE_ONLY) => continue,
-                _ if loose
-                    && tree.empty_is_null
-                    && part.is_null()
-                    && matches!(tree.ty, Type::Map(_)) =>
-                {
-                    continue;
-                }
+            let is_left_out =
+                *coverage == Coverage::Configured && part_schema.is(Flags::NOT_CONFIGURED);
+            if is_left_out || (part.is_null() && self.skips_null_entries()) {
+                continue;
+            }
+            let coverage = match coverage {
+                Coverage::Attributes(attributes) => &attributes[index],
                 same => same,
             };
-            let name = if let Step::Key(key) = &step {
+            let key = if let Step::Key(key) = &step {
                 hash(key)
             } else {
-                0
+                ANY
             };
-            parts.push((name, self.fingerprint(step, part_tree, part, mask).await));
+            parts.push((
+                key,
+                self.part_fingerprint(step, part_schema, part, coverage)
+                    .await,
+            ));
         }
-        if tree.is_set() || loose && tree.is_unordered() {
+        if self.ignores_order() {
             parts.sort_unstable();
             parts.dedup();
         }
         hash(parts)
+    }
+
+    /// None if the value has no equality rule that looks at it as a whole.
+    async fn fingerprint_by_own_rule(self, value: &Value) -> Option<u64> {
+        let schema = self.schema();
+        if schema.ty == Type::Dynamic && self.mode == Mode::Result {
+            // It matches the same contents under another type.
+            return Some(ANY);
+        }
+        match schema.equality.as_ref()? {
+            Equality::Unordered => None,
+            Equality::Hook { key, .. } => {
+                let hooks = self.hooks?;
+                match key {
+                    Some(key) if value.is_wholly_known() => {
+                        Some(hash(hooks.equivalence_key(key, self.at, value).await))
+                    }
+                    _ => Some(ANY),
+                }
+            }
+            stock => Some(hash(
+                formats::canonical_value(stock, value)
+                    .as_ref()
+                    .unwrap_or(value),
+            )),
+        }
     }
 }

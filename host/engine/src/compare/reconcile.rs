@@ -1,131 +1,150 @@
+//! Gives a guest's result the user's spelling and order, wherever that means the same.
+
 use super::{Comparer, Pairs};
-use crate::schema::{Tree, tree::*};
+use crate::{
+    schema::{Flags, Schema},
+    values::documents,
+};
 use async_recursion::async_recursion;
 use tfwasm_wit::{Step, Type, Value};
 
-impl Comparer<'_, '_> {
-    /// What the guest returned, in the wanted spelling and order wherever that means the same.
-    pub async fn reconcile(&mut self, tree: &Tree, wanted: &Value, have: &Value) -> Value {
-        match self.without_looking_inside(tree, wanted, have) {
+#[derive(Clone, Copy)]
+pub(crate) struct Reconciler<'a> {
+    pub comparer: Comparer<'a>,
+    /// An older client refuses a block that the user did not write.
+    pub allows_computed_blocks: bool,
+}
+
+impl<'a> Reconciler<'a> {
+    /// `have`, spelled as `wanted` is.
+    pub async fn reconcile(self, wanted: &Value, have: &Value) -> Value {
+        match self.at_a_glance(self.comparer.schema(), wanted, have) {
             Some(settled) => settled.clone(),
-            None => self.reconcile_inside(tree, wanted, have).await,
+            None => self.reconcile_inside(wanted, have).await,
         }
     }
 
-    fn without_looking_inside<'v>(
-        &self,
-        tree: &Tree,
+    /// None if it takes a closer look.
+    fn at_a_glance<'v>(
+        self,
+        schema: &Schema,
         wanted: &'v Value,
         have: &'v Value,
     ) -> Option<&'v Value> {
-        // An older client refuses a block that the user did not write.
-        let unfillable = tree.is(COMPUTED_BLOCK)
-            && !self.run.capabilities.computed_blocks
-            && *wanted == tree.absent();
         if wanted.is_unknown() {
+            return Some(have);
+        }
+        let is_unwritten_block = schema.is(Flags::COMPUTED_BLOCK) && *wanted == schema.absent();
+        if schema.state_only || (is_unwritten_block && !self.allows_computed_blocks) {
+            return Some(wanted);
+        }
+        let has_rules =
+            schema.contains(Flags::HAS_EQUALITY | Flags::STATE_ONLY | Flags::COMPUTED_BLOCK);
+        if !has_rules || wanted == have {
             Some(have)
-        } else if tree.state_only || unfillable {
-            Some(wanted)
         } else {
-            (!tree.holds(LOOSE | STATE_ONLY | COMPUTED_BLOCK) || wanted == have).then_some(have)
+            None
         }
     }
 
     async fn reconcile_part(
-        &mut self,
+        self,
         step: Step,
-        tree: &Tree,
+        schema: &'a Schema,
         wanted: &Value,
         have: &Value,
     ) -> Value {
-        if let Some(settled) = self.without_looking_inside(tree, wanted, have) {
+        if let Some(settled) = self.at_a_glance(schema, wanted, have) {
             return settled.clone();
         }
-        self.enter(step, tree, wanted, have);
-        let reconciled = self.reconcile_inside(tree, wanted, have).await;
-        self.run.site.leave();
-        reconciled
+        let part = self.comparer.enter(step, schema, wanted, have);
+        let inner = Reconciler {
+            comparer: self.comparer.at(&part),
+            allows_computed_blocks: self.allows_computed_blocks,
+        };
+        inner.reconcile_inside(wanted, have).await
     }
 
     #[async_recursion]
-    async fn reconcile_inside(&mut self, tree: &Tree, wanted: &Value, have: &Value) -> Value {
-        if tree.is(LOOSE) && wanted.is_wholly_known() && self.matches(tree, wanted, have).await {
+    async fn reconcile_inside(&self, wanted: &Value, have: &Value) -> Value {
+        let schema = self.comparer.schema();
+        if schema.is(Flags::HAS_EQUALITY)
+            && wanted.is_wholly_known()
+            && self.comparer.matches(wanted, have).await
+        {
             return wanted.clone();
-        } else if tree.parts.is_empty() || !wanted.is_present() || !have.is_present() {
+        }
+        if schema.ty == Type::Dynamic {
+            return documents::with_type_of(wanted, have);
+        }
+        if schema.parts.is_empty() || !wanted.is_present() || !have.is_present() {
             return have.clone();
-        } else if matches!(tree.ty, Type::List(_) | Type::Set(_)) {
-            return have.with_parts(self.reconcile_elements(tree, wanted.sequence(), have).await);
+        }
+        if schema.is_list_or_set() {
+            return have.with_parts(self.reconcile_elements(wanted.sequence(), have).await);
         }
         let mut parts = Vec::with_capacity(have.size());
-        for (tree, (step, part)) in tree.each_part().zip(have.entries()) {
+        for (schema, (step, part)) in schema.each_part().zip(have.entries()) {
             parts.push(
-                self.reconcile_part(step.clone(), tree, wanted.step(&step), part)
+                self.reconcile_part(step.clone(), schema, wanted.step(&step), part)
                     .await,
             );
         }
         have.with_parts(parts)
     }
 
-    async fn reconcile_elements(
-        &mut self,
-        tree: &Tree,
-        wanted: &[Value],
-        have: &Value,
-    ) -> Vec<Value> {
-        let (element, elements) = (&tree.parts[0], have.sequence());
-        let by_position = !tree.is_unordered() && wanted.len() == elements.len();
-        let mut pairs = if by_position {
-            Pairs::none(wanted.len(), elements)
-        } else {
-            Pairs::exact(wanted, elements)
-        };
-        for (index, (wanted, have)) in wanted
-            .iter()
-            .zip(elements)
-            .enumerate()
-            .filter(|_| by_position)
-        {
-            if self
-                .part_matches(Step::Index(index), element, wanted, have)
-                .await
-            {
-                pairs.join(index, index);
-            }
-        }
-        self.pair_by_key(element, &mut pairs, wanted).await;
-        self.pair(element, &mut pairs, |index| Some(wanted[index].clone()))
-            .await;
-        if element.has_below(COMPUTED | STATE_ONLY) {
-            self.pair(element, &mut pairs, |index| {
-                Some(configured_part(element, &wanted[index]))
-            })
-            .await;
-        }
-        let mut reconciled = Vec::with_capacity(elements.len());
-        for (index, (step, have)) in have.entries().enumerate() {
-            let in_its_place = (by_position && pairs.partner(index).is_none()).then_some(index);
-            reconciled.push(match pairs.owner(index).or(in_its_place) {
+    async fn reconcile_elements(self, wanted: &[Value], have: &Value) -> Vec<Value> {
+        let schema = self.comparer.schema();
+        let pairs = self.pair_elements(wanted, have.sequence()).await;
+        let mut reconciled = Vec::with_capacity(have.size());
+        for (index, (step, element)) in have.entries().enumerate() {
+            reconciled.push(match pairs.owner(index) {
                 Some(place) => (
                     place,
-                    self.reconcile_part(step, element, &wanted[place], have)
+                    self.reconcile_part(step, schema.element_schema(), &wanted[place], element)
                         .await,
                 ),
-                None => (usize::MAX, have.clone()),
+                None => (usize::MAX, element.clone()),
             });
         }
-        if tree.is_unordered() && !tree.is_set() {
+        // The user's order, and then whatever is new.
+        if schema.is_unordered() && !schema.is_set() {
             reconciled.sort_by_key(|(place, _)| *place);
         }
         reconciled.into_iter().map(|(_, element)| element).collect()
     }
-}
 
-fn configured_part(tree: &Tree, value: &Value) -> Value {
-    if tree.is(COMPUTED | STATE_ONLY) {
-        Value::UNKNOWN
-    } else if tree.has_below(COMPUTED | STATE_ONLY) {
-        tree.map_parts(value, configured_part)
-    } else {
-        value.clone()
+    async fn pair_elements<'v>(self, wanted: &[Value], have: &'v [Value]) -> Pairs<'v> {
+        let comparer = self.comparer;
+        let element = comparer.schema().element_schema();
+        let has_places = !comparer.schema().is_unordered() && wanted.len() == have.len();
+        let mut pairs = Pairs::none(wanted.len(), have);
+        if has_places {
+            for index in 0..have.len() {
+                if comparer
+                    .part_matches(Step::Index(index), element, &wanted[index], &have[index])
+                    .await
+                {
+                    pairs.join(index, index);
+                }
+            }
+        } else {
+            pairs = Pairs::exact(wanted, have);
+        }
+        comparer.pair_by_key(&mut pairs, wanted).await;
+        comparer
+            .pair(&mut pairs, |index| Some(wanted[index].clone()))
+            .await;
+        if element.has_below(Flags::NOT_CONFIGURED) {
+            comparer
+                .pair(&mut pairs, |index| {
+                    Some(element.ignoring(Flags::NOT_CONFIGURED, &wanted[index]))
+                })
+                .await;
+        }
+        if has_places {
+            pairs.join_by_position();
+        }
+        pairs
     }
 }

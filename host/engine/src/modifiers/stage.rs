@@ -1,252 +1,295 @@
+//! The modifiers that are attached to one resource type, for one RPC.
+
 use super::{
-    Attachment,
-    edits::{Adjustment, Editor},
+    Action, AttachedModifier, Finding, ModifierInstance, Target,
+    edits::{EditedPlan, Editor},
     matches_type, matching_places,
 };
 use crate::{
-    Action, Entity, Finding, Provider, RuleInstance, Target,
-    run::Run,
-    schema::{Tree, tree::SECRET},
+    report::Message,
+    schema::{Flags, LoadedDefinition, Schema},
 };
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use tfwasm_wit::{Diagnostic, Path, Value, schema::Right};
 
-/// The modifiers that are attached to one resource type, for one RPC.
-pub(crate) struct Stage<'p>(Vec<Active<'p>>);
+pub(crate) struct ModifierStage<'a>(Vec<RunningModifier<'a>>);
 
-struct Active<'p> {
-    attachment: &'p Attachment,
-    resource: &'p Entity,
-    places: BTreeMap<Path, &'p Tree>,
-    started: Option<(Box<dyn RuleInstance>, Value)>,
-    failed: bool,
+/// A whole resource. `prior` is null on create, and the others on delete.
+#[derive(Clone, Copy)]
+pub(crate) struct Values<'v> {
+    pub config: &'v Value,
+    pub prior: &'v Value,
+    pub planned: &'v Value,
 }
 
-/// A resource's configuration, prior state and plan.
-pub(super) type Values<'v> = [&'v Value; 3];
+pub(crate) struct Adjusted {
+    pub plan: EditedPlan,
+    /// The places that a modifier may want to keep once they are known, which would contradict this plan.
+    pub partly_unknown: BTreeSet<String>,
+    pub messages: Vec<Message>,
+}
 
-impl<'p> Stage<'p> {
-    pub fn new(provider: &'p Provider, resource: &'p Entity) -> Self {
-        let active = provider.0.modifiers.iter().map(|attachment| {
-            let patterns = attachment
+impl<'a> ModifierStage<'a> {
+    pub fn new(modifiers: &'a [AttachedModifier], resource: &'a LoadedDefinition) -> Self {
+        let mut running = Vec::new();
+        for attached in modifiers {
+            let patterns = attached
                 .attach
                 .iter()
                 .filter(|pattern| matches_type(pattern, &resource.name));
-            let places = patterns
-                .flat_map(|pattern| matching_places(pattern, &resource.tree))
+            let places: BTreeMap<_, _> = patterns
+                .flat_map(|pattern| matching_places(pattern, &resource.schema))
                 .collect();
-            Active {
-                attachment,
-                resource,
-                places,
-                started: None,
-                failed: false,
+            if !places.is_empty() {
+                running.push(RunningModifier {
+                    attached,
+                    resource,
+                    places,
+                    started: None,
+                    has_failed: false,
+                });
             }
-        });
-        Self(active.filter(|active| !active.places.is_empty()).collect())
+        }
+        Self(running)
     }
 
-    /// Each modifier sees the plan as those before it left it.
+    /// Each modifier sees the plan as those before it left it. An error ends the stage.
     pub async fn adjust(
         &mut self,
-        run: &mut Run<'_>,
-        [config, prior, planned]: Values<'_>,
-    ) -> Adjustment {
-        let mut adjustment = Adjustment {
-            planned: planned.clone(),
-            replace: Vec::new(),
+        values: Values<'_>,
+        were_partly_unknown: &BTreeSet<String>,
+    ) -> Adjusted {
+        let mut adjusted = Adjusted {
+            plan: EditedPlan {
+                planned: values.planned.clone(),
+                replace: Vec::new(),
+            },
+            partly_unknown: BTreeSet::new(),
+            messages: Vec::new(),
         };
-        let edits_plans = |active: &&mut Active| {
-            active
-                .attachment
-                .description
-                .rights
-                .iter()
-                .any(|r| *r != Right::Deny)
-        };
-        for active in self.0.iter_mut().filter(edits_plans) {
-            if !run.has_failed()
-                && let Err(why) = active.adjust(run, config, prior, &mut adjustment).await
-            {
-                active.fail(run, &why);
+        for modifier in &mut self.0 {
+            let editor = Editor {
+                attached: modifier.attached,
+                resource: modifier.resource,
+                config: values.config,
+                prior: values.prior,
+                were_partly_unknown,
+            };
+            if let Err(why) = modifier.adjust(&editor, &mut adjusted).await {
+                adjusted.messages.push(modifier.fail(&why));
+            }
+            if adjusted.messages.iter().any(Message::is_error) {
+                break;
             }
         }
-        adjustment
+        adjusted
     }
 
-    pub async fn review(&mut self, run: &mut Run<'_>, values: Values<'_>, action: Action) {
-        for active in self
-            .0
-            .iter_mut()
-            .filter(|active| !active.failed && !active.attachment.description.adjusts_only)
-        {
-            if let Err(why) = active.review(run, values, action).await {
-                active.fail(run, &why);
+    /// What the modifiers say of a final plan.
+    pub async fn review(&mut self, values: Values<'_>, action: Action) -> Vec<Message> {
+        let mut messages = Vec::new();
+        for modifier in &mut self.0 {
+            if modifier.has_failed || modifier.attached.description.adjusts_only {
+                continue;
+            }
+            if let Err(why) = modifier.review(values, action, &mut messages).await {
+                messages.push(modifier.fail(&why));
             }
         }
+        messages
     }
 }
 
-impl Active<'_> {
-    async fn start(&mut self) -> Result<(Box<dyn RuleInstance>, Value), String> {
-        match self.started.take() {
-            Some(started) => Ok(started),
-            None => {
-                let settings = self
-                    .attachment
-                    .typed_settings()
-                    .map_err(|error| format!("its config is wrong: {error}"))?;
-                Ok((self.attachment.rule.instantiate().await?, settings))
-            }
+struct RunningModifier<'a> {
+    attached: &'a AttachedModifier,
+    resource: &'a LoadedDefinition,
+    places: BTreeMap<Path, &'a Schema>,
+    /// Kept from `adjust` for `review`.
+    started: Option<Started>,
+    has_failed: bool,
+}
+
+struct Started {
+    instance: Box<dyn ModifierInstance>,
+    settings: Value,
+}
+
+impl RunningModifier<'_> {
+    async fn start(&mut self) -> Result<Started, String> {
+        if let Some(started) = self.started.take() {
+            return Ok(started);
         }
+        let settings = self
+            .attached
+            .typed_settings()
+            .map_err(|error| format!("its config is wrong: {error}"))?;
+        Ok(Started {
+            instance: self.attached.modifier.instantiate().await?,
+            settings,
+        })
     }
 
-    async fn adjust(
-        &mut self,
-        run: &mut Run<'_>,
-        config: &Value,
-        prior: &Value,
-        plan: &mut Adjustment,
-    ) -> Result<(), String> {
-        // Where the plan is the prior value, there is nothing to keep and no change to replace for.
-        let sets = self
-            .attachment
-            .description
-            .rights
-            .contains(&Right::SetComputed);
-        let is_open = |path: &Path, planned: &Value| {
-            sets || prior.is_null() || planned.at(path) != prior.at(path)
-        };
-        if !self.places.keys().any(|path| is_open(path, &plan.planned)) {
+    /// Where the plan is the prior value, there is nothing to keep and no change to replace for.
+    fn could_edit(&self, path: &Path, prior: &Value, planned: &Value) -> bool {
+        let has_changed = prior.is_null() || planned.at(path) != prior.at(path);
+        let edits_changes =
+            self.attached.uses(Right::KeepPrior) || self.attached.uses(Right::Replace);
+        self.attached.uses(Right::SetComputed) || (edits_changes && has_changed)
+    }
+
+    async fn adjust(&mut self, editor: &Editor<'_>, adjusted: &mut Adjusted) -> Result<(), String> {
+        let &Editor { config, prior, .. } = editor;
+        if !self
+            .places
+            .keys()
+            .any(|path| self.could_edit(path, prior, &adjusted.plan.planned))
+        {
             return Ok(());
         }
-        let (mut instance, settings) = self.start().await?;
-        let editor = Editor {
-            attachment: self.attachment,
-            root: &self.resource.tree,
-            config,
-            prior,
-        };
-        for (path, tree) in &self.places {
-            if !is_open(path, &plan.planned) {
+        let mut started = self.start().await?;
+        for (path, schema) in &self.places {
+            if !self.could_edit(path, prior, &adjusted.plan.planned) {
                 continue;
             }
-            let edits = instance
-                .adjust(&self.target(&settings, path, tree, [config, prior, &plan.planned]))
+            let values = Values {
+                config,
+                prior,
+                planned: &adjusted.plan.planned,
+            };
+            let edits = started
+                .instance
+                .adjust(&self.target(&started.settings, path, schema, values))
                 .await?;
-            if edits.is_empty() {
+            let mut edited = adjusted.plan.clone();
+            let effects = editor.apply(path, edits, &mut edited)?;
+            if self.attached.warn_only {
+                let warnings = effects
+                    .into_iter()
+                    .map(|it| self.warning(&format!("would {}", it.words), "", it.path));
+                adjusted.messages.extend(warnings);
                 continue;
             }
-            let (edited, deeds) = editor.apply(path, edits, plan)?;
-            if self.attachment.warn_only {
-                deeds.into_iter().for_each(|(path, deed)| {
-                    self.report(run, false, &format!("would {deed}"), "", path)
-                });
-            } else {
-                *plan = edited;
+            if self.attached.uses(Right::KeepPrior) && !prior.is_null() {
+                adjusted.partly_unknown.extend(partly_unknown_places(
+                    path,
+                    values,
+                    &edited.planned,
+                ));
             }
+            adjusted.plan = edited;
         }
-        self.started = Some((instance, settings));
+        self.started = Some(started);
         Ok(())
     }
 
     async fn review(
         &mut self,
-        run: &mut Run<'_>,
         values: Values<'_>,
         action: Action,
+        messages: &mut Vec<Message>,
     ) -> Result<(), String> {
-        let (mut instance, settings) = self.start().await?;
-        for (path, tree) in &self.places {
-            for finding in instance
-                .review(&self.target(&settings, path, tree, values), action)
-                .await?
-            {
-                match finding {
-                    Finding::Warn(text) => self.report(run, false, "warns", &text, path.clone()),
-                    Finding::Deny(_) if !self.attachment.may.contains(&Right::Deny) => {
-                        return Err(lacks(Right::Deny));
-                    }
-                    Finding::Deny(text) if self.attachment.warn_only => {
-                        self.report(run, false, "would deny this", &text, path.clone());
-                    }
+        let mut started = self.start().await?;
+        for (path, schema) in &self.places {
+            let target = self.target(&started.settings, path, schema, values);
+            for finding in started.instance.review(&target, action).await? {
+                messages.push(match finding {
+                    Finding::Warn(text) => self.warning("warns", &text, path.clone()),
                     Finding::Deny(text) => {
-                        self.report(run, true, "denies this", &text, path.clone())
+                        self.attached.demand(Right::Deny)?;
+                        self.error_unless_warn_only(
+                            "denies this",
+                            "would deny this",
+                            &text,
+                            path.clone(),
+                        )
                     }
-                }
+                });
             }
         }
         Ok(())
     }
 
-    fn target<'a>(
-        &'a self,
-        settings: &'a Value,
+    fn target<'t>(
+        &'t self,
+        settings: &'t Value,
         path: &Path,
-        tree: &'a Tree,
+        schema: &'t Schema,
         values: Values,
-    ) -> Target<'a> {
-        let [config, prior, planned] = values.map(|root| match root.is_null() {
-            true => Value::Null,
-            false => visible(tree, root.at(path), self.attachment.sensitive),
-        });
-        let (resource_type, attribute) = (&self.resource.name, path.to_string());
+    ) -> Target<'t> {
+        let shown = |root: &Value| {
+            if root.is_null() {
+                Value::Null
+            } else {
+                self.visible(schema, root.at(path))
+            }
+        };
         Target {
             settings,
-            resource_type,
-            attribute,
-            value_type: &tree.ty,
-            config,
-            prior,
-            planned,
+            resource_type: &self.resource.name,
+            attribute: path.to_string(),
+            value_type: &schema.ty,
+            config: shown(values.config),
+            prior: shown(values.prior),
+            planned: shown(values.planned),
         }
     }
 
-    fn fail(&mut self, run: &mut Run<'_>, why: &str) {
-        self.failed = true;
+    /// Sets are put in order again, so not even that tells anything of a hidden value.
+    fn visible(&self, schema: &Schema, value: &Value) -> Value {
+        if self.attached.is_blind_to(schema) {
+            Value::UNKNOWN
+        } else if schema.has_below(Flags::SECRET) {
+            schema.map_parts(value, |schema, part| self.visible(schema, part))
+        } else {
+            value.clone()
+        }
+    }
+
+    fn fail(&mut self, why: &str) -> Message {
+        self.has_failed = true;
         let detail = format!(
             "While it looked at {}: {}.",
             self.resource.label(),
             why.trim_end_matches('.')
         );
-        let is_error = !self.attachment.warn_only;
-        self.report(
-            run,
-            is_error,
-            if is_error {
-                "failed"
-            } else {
-                "would fail the plan"
-            },
-            &detail,
-            Path::default(),
-        );
+        self.error_unless_warn_only("failed", "would fail the plan", &detail, Path::default())
     }
 
-    fn report(&self, run: &mut Run<'_>, is_error: bool, verb: &str, detail: &str, path: Path) {
-        let summary = format!("Modifier {} {verb}", self.attachment.name);
-        run.report(
-            if is_error {
-                Diagnostic::error(summary, detail)
-            } else {
-                Diagnostic::warning(summary, detail)
-            }
-            .at(path),
-        );
+    fn error_unless_warn_only(
+        &self,
+        does: &str,
+        would_do: &str,
+        detail: &str,
+        path: Path,
+    ) -> Message {
+        if self.attached.warn_only {
+            self.warning(would_do, detail, path)
+        } else {
+            self.warning(does, detail, path).into_error()
+        }
+    }
+
+    fn warning(&self, does: &str, detail: &str, path: Path) -> Message {
+        let summary = format!("Modifier {} {does}", self.attached.name);
+        Message::with_foreign_detail(Diagnostic::warning(summary, detail).at(path))
     }
 }
 
-pub(super) fn lacks(right: Right) -> String {
-    format!("it used the right \"{right}\", which its `may` in the manifest does not give")
-}
-
-/// Sets are put in order again, so not even that tells anything of a hidden value.
-fn visible(tree: &Tree, value: &Value, sees_sensitive: bool) -> Value {
-    if tree.write_only || tree.is_secret && !sees_sensitive {
-        Value::UNKNOWN
-    } else if tree.has_below(SECRET) {
-        tree.map_parts(value, |tree, part| visible(tree, part, sees_sensitive))
-    } else {
-        value.clone()
+/// The target, or a whole resource's attributes, where partly unknown and left as configured.
+fn partly_unknown_places(target: &Path, before: Values, edited: &Value) -> Vec<String> {
+    let mut places = vec![target.clone()];
+    if target.is_empty() {
+        places = before
+            .config
+            .entries()
+            .map(|(step, _)| Path(vec![step]))
+            .collect();
     }
+    places.retain(|path| {
+        let configured = before.config.at(path);
+        configured.is_present()
+            && !configured.is_wholly_known()
+            && edited.at(path) == before.planned.at(path)
+    });
+    places.iter().map(Path::to_string).collect()
 }

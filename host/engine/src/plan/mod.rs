@@ -1,116 +1,134 @@
-//! Planning, in the order of the files here: draft, link, settle, modify, settle again, replace.
+//! From a configuration and a prior state to a plan. Each step is a file here, in the order in which [`plan`] calls it.
 
-mod draft;
-mod link;
-mod modify;
-mod replace;
-mod settle;
+mod build_from_config;
+mod defaults;
+mod keep_prior;
+mod mark_computed_unknown;
+mod pair_with_prior;
+mod replacement;
+mod run_modifiers;
 mod slot;
+mod waive_guesses;
 
 use crate::{
-    Action, Answer, Caller, Connection, Entity, Private, Source, Stored,
-    client_rules::check_plan,
-    modifiers::Stage,
-    run::{Run, Standing},
-    schema::tree::PLAN_HOOK,
+    compare::Mode,
+    guest::Session,
+    modifiers::{ModifierStage, Values},
+    report::Message,
+    results::extras,
+    schema::{Cursor, Flags},
+    validate::Validation,
+    values::client_rules::check_plan,
 };
-use std::sync::Arc;
-use tfwasm_wit::{Path, Value};
+use build_from_config::build_from_config;
+use mark_computed_unknown::mark_computed_unknown;
+use std::collections::BTreeSet;
+use tfwasm_wit::{Path, Value, ValueError};
 
-#[derive(Clone, Debug, Default)]
-pub struct PlanRequest {
-    pub prior: Stored,
-    /// Null to plan a destroy.
-    pub config: Value,
-    /// The saved plan's private data, from a client that returns it when it plans again during apply.
-    pub saved: Private,
-    pub caller: Caller,
-}
+pub(crate) use run_modifiers::run_destroy_hooks;
 
-#[derive(Clone, Debug, Default)]
-pub struct Plan {
-    pub planned: Stored,
+#[derive(Default)]
+pub(crate) struct Planned {
+    pub state: Value,
     pub replace: Vec<Path>,
+    /// Applying it changes nothing at the API.
+    pub is_state_only: bool,
+    /// The places whose prior value the plan made during apply must not keep.
+    pub partly_unknown: BTreeSet<String>,
 }
 
-impl Connection {
-    /// The client's proposal is not used: it pairs elements by position, and loses them when a field is edited.
-    pub async fn plan(&self, resource: &Arc<Entity>, request: PlanRequest) -> Answer<Plan> {
-        let PlanRequest {
-            prior,
-            config,
-            saved,
-            caller,
-        } = request;
-        let mut run = Run::new(self, resource, Standing::ConfiguredIfPossible, &caller);
-        run.resume(&prior);
-        run.show(Source::Config, &config);
-        run.awaits_config();
-        let mut stage = Stage::new(&self.provider, resource);
+/// Plans a create or an update. `were_partly_unknown` comes from the saved plan, if this one is made during apply.
+pub(crate) async fn plan(
+    session: &Session,
+    request: &Cursor<'_>,
+    were_partly_unknown: &BTreeSet<String>,
+    modifiers: &mut ModifierStage<'_>,
+) -> Planned {
+    let Cursor {
+        schema,
+        config,
+        prior,
+        ..
+    } = request;
+    let diagnostics = session.diagnostics();
+    if schema.contains(Flags::PLAN_HOOK) {
+        Validation::of(session).plan_hooks(request).await;
+    }
 
-        let (state, replace) = if config.is_null() {
-            run.modify_destroy(&prior.state).await;
-            (Value::Null, Vec::new())
-        } else {
-            run.plan(&prior.state, &config, &saved, &mut stage).await
+    let mut root = build_from_config(session, request).await;
+    if diagnostics.has_failed() {
+        return Planned {
+            state: root.planned,
+            ..Planned::default()
         };
-        if !run.has_failed() {
-            let action = match () {
-                _ if state.is_null() => Action::Delete,
-                _ if prior.state.is_null() => Action::Create,
-                _ if !replace.is_empty() => Action::Replace,
-                _ if state == prior.state => Action::NoOp,
-                _ => Action::Update,
-            };
-            stage
-                .review(&mut run, [&config, &prior.state, &state], action)
-                .await;
+    }
+
+    let mut partly_unknown = BTreeSet::new();
+    if prior.is_null() {
+        root.is_reshaped = true;
+    } else {
+        root.prior =
+            extras::with_adopted(session.comparer(request, Mode::Plan), prior, config).await;
+        root.prior_at_same_path = prior.clone();
+        root.prior_is_same_element = true;
+        partly_unknown =
+            pair_with_prior::pair_with_prior(session, &mut root, were_partly_unknown).await;
+        waive_guesses::waive_guesses(session, &mut root).await;
+    }
+
+    mark_computed_unknown(&mut root);
+    run_modifiers::run_modifiers(session, &mut root).await;
+    if !diagnostics.has_failed() {
+        let values = Values {
+            config,
+            prior,
+            planned: &root.planned,
+        };
+        let adjusted = modifiers.adjust(values, were_partly_unknown).await;
+        diagnostics.report_all(adjusted.messages);
+        partly_unknown.extend(adjusted.partly_unknown);
+        run_modifiers::overwrite(session, request, &mut root, adjusted.plan.planned).await;
+        for path in &adjusted.plan.replace {
+            root.require_replace(path);
         }
-        let private = std::mem::take(&mut run.call.state().private);
-        run.finish(Plan {
-            planned: Stored {
-                state,
-                private,
-                identity: prior.identity,
-            },
-            replace,
-        })
+    }
+
+    // Again, since a modifier may have made a change or cancelled the only one.
+    let has_changes = mark_computed_unknown(&mut root);
+    session.learn_secrets(schema, &root.planned);
+    if let Err(error) = check_plan(schema, config, prior, &root.planned) {
+        diagnostics.report(invalid_plan(
+            session,
+            "The schema's defaults and modifiers",
+            request,
+            error,
+        ));
+    }
+
+    Planned {
+        replace: replacement::replacing_paths(session, &root).await,
+        is_state_only: !has_changes && root.planned != *prior,
+        state: root.planned,
+        partly_unknown,
     }
 }
 
-impl Run<'_> {
-    async fn plan(
-        &mut self,
-        prior: &Value,
-        config: &Value,
-        saved: &Private,
-        stage: &mut Stage<'_>,
-    ) -> (Value, Vec<Path>) {
-        let tree = self.tree();
-        if tree.holds(PLAN_HOOK) {
-            self.validate_planned(tree, config).await;
-        }
-        let mut root = self.draft(config).await;
-        if self.has_failed() {
-            return (root.value, Vec::new());
-        }
-        self.link(&mut root, prior, &saved.marks.partly_unknown)
-            .await;
-        root.settle();
-        self.show(Source::Plan, &root.value);
-        self.modify(&mut root).await;
+/// A configuration that is not planned, with its defaults, and unknown where the guest is to fill it in.
+pub(crate) async fn with_defaults(session: &Session, request: &Cursor<'_>) -> Value {
+    let filled = build_from_config(session, request).await.planned;
+    session.learn_secrets(request.schema, &filled);
+    filled
+}
 
-        let adjustment = stage.adjust(self, [config, prior, &root.value]).await;
-        self.overwrite(&mut root, adjustment.planned).await;
-        adjustment.replace.iter().for_each(|path| root.flag(path));
-
-        let changed = root.settle();
-        self.show(Source::Plan, &root.value);
-        self.call.state().private.marks.state_only = !changed && root.value != *prior;
-        if let Err(error) = check_plan(tree, config, prior, &root.value) {
-            self.report_invalid_plan("The schema's defaults and modifiers", error);
-        }
-        let replace = self.replacement(&root).await;
-        (root.value, replace)
-    }
+/// `culprit` is what made the plan, and the error's path starts at the cursor.
+fn invalid_plan(session: &Session, culprit: &str, at: &Cursor, error: ValueError) -> Message {
+    let path = at.path().join(error.path.0);
+    let detail = format!(
+        "{culprit} planned a value for {} of {} that the client would refuse: {}. A plan may fill in computed \
+         attributes that are not configured; to accept another spelling of a value, declare an equality rule.",
+        session.diagnostics().place(&path),
+        session.definition().label(),
+        error.message,
+    );
+    Message::error("Invalid plan", detail).at(path)
 }

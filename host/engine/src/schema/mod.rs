@@ -1,12 +1,16 @@
-//! Definitions made ready for use, and the checks that they must pass when a provider is built.
+//! Definitions made ready for use.
 
-mod check;
 mod conventions;
+mod cursor;
+mod definition;
 mod dynamic;
-mod entity;
-pub(crate) mod tree;
+mod flags;
+mod tree;
 
-pub use check::{Origin, Problem};
 pub use conventions::apply_conventions;
-pub use entity::{Entity, RawState};
-pub(crate) use tree::Tree;
+pub use cursor::Source;
+pub(crate) use cursor::{Cursor, Site};
+pub use definition::{LoadedDefinition, RawState};
+pub(crate) use flags::Flags;
+pub use tree::Schema;
+pub(crate) use tree::is_empty;

@@ -1,116 +1,29 @@
-use crate::compare::is_empty;
-use std::{
-    ops::{BitOr, Deref},
-    sync::Arc,
-};
+use super::Flags;
+use std::{ops::Deref, sync::Arc};
 use tfwasm_wit::{
-    Object, Step, Type, Value,
-    schema::{AttributeModifier, Equality, Node, Shape, Syntax, Validator},
+    Object, Step, Text, Type, Value,
+    schema::{Equality, Node, Presence, Shape, Syntax},
 };
 
-/// A schema node that knows its type and what kinds of rule lie below it, so that walks skip what has none.
+/// A schema node that knows its type, and what kinds of rule lie below it.
 #[derive(Debug)]
-pub(crate) struct Tree {
+pub struct Schema {
     node: Arc<Node>,
-    pub ty: Type,
+    pub(crate) ty: Type,
     /// A collection's element, a tuple's elements, or an object's attributes in the order of their names.
-    pub parts: Vec<Tree>,
+    pub(crate) parts: Vec<Schema>,
     /// A named part of an object, as opposed to the root or an element.
-    pub is_attribute: bool,
+    pub(crate) is_attribute: bool,
     /// The client applies its plan rules to the parts, not to the whole.
-    pub is_nested: bool,
+    pub(crate) is_nested: bool,
     /// This, or something around it, is sensitive or write-only.
-    pub is_secret: bool,
-    own: Traits,
-    below: Traits,
+    pub(crate) is_secret: bool,
+    own: Flags,
+    below: Flags,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Traits(u16);
-
-pub(crate) const COMPUTED: Traits = Traits(1);
-pub(crate) const DEFAULT: Traits = Traits(1 << 1);
-pub(crate) const SECRET: Traits = Traits(1 << 2);
-pub(crate) const WRITE_ONLY: Traits = Traits(1 << 3);
-pub(crate) const BLOCK: Traits = Traits(1 << 4);
-pub(crate) const COMPUTED_BLOCK: Traits = Traits(1 << 5);
-/// Values that differ may still be equivalent.
-pub(crate) const LOOSE: Traits = Traits(1 << 6);
-/// A plan may keep the prior spelling.
-pub(crate) const SPELLING: Traits = Traits(1 << 7);
-pub(crate) const EMPTY_IS_NULL: Traits = Traits(1 << 8);
-pub(crate) const STATE_ONLY: Traits = Traits(1 << 9);
-pub(crate) const MODIFIER: Traits = Traits(1 << 10);
-/// A change replaces, always or on a condition.
-pub(crate) const REPLACE: Traits = Traits(1 << 11);
-pub(crate) const DEPENDS: Traits = Traits(1 << 12);
-pub(crate) const PLAN_HOOK: Traits = Traits(1 << 13);
-pub(crate) const GUESSED: Traits = Traits(1 << 14);
-/// Computed, and unknown again in any update.
-pub(crate) const VOLATILE: Traits = Traits(1 << 15);
-
-impl BitOr for Traits {
-    type Output = Self;
-
-    fn bitor(self, other: Self) -> Self {
-        self.or(other)
-    }
-}
-
-impl Traits {
-    pub const fn or(self, other: Self) -> Self {
-        Self(self.0 | other.0)
-    }
-
-    fn of(node: &Node) -> Self {
-        use AttributeModifier::*;
-        let modified = |test: fn(&AttributeModifier) -> bool| node.modifiers.iter().any(test);
-        let traits = [
-            (COMPUTED, node.is_computed()),
-            (DEFAULT, node.default.is_some()),
-            (SECRET, node.sensitive || node.write_only),
-            (WRITE_ONLY, node.write_only),
-            (BLOCK, node.is_block()),
-            (COMPUTED_BLOCK, node.is_block() && node.is_computed()),
-            (LOOSE, node.equality.is_some() || node.empty_is_null),
-            (
-                SPELLING,
-                !matches!(
-                    node.equality,
-                    None | Some(Equality::Float32 | Equality::Float64)
-                ),
-            ),
-            (EMPTY_IS_NULL, node.empty_is_null),
-            (STATE_ONLY, node.state_only),
-            (MODIFIER, !node.modifiers.is_empty()),
-            (
-                REPLACE,
-                modified(|m| matches!(m, Replace | ReplaceIfConfigured | ReplaceIf(_))),
-            ),
-            (DEPENDS, modified(|m| matches!(m, KeepStateUnless(_)))),
-            (
-                PLAN_HOOK,
-                node.validators
-                    .iter()
-                    .any(|validator| matches!(validator, Validator::PlanHook(_))),
-            ),
-            (GUESSED, node.guessed),
-            (
-                VOLATILE,
-                node.is_computed()
-                    && node.default.is_none()
-                    && !modified(|m| matches!(m, KeepState)),
-            ),
-        ];
-        traits
-            .into_iter()
-            .filter(|(_, present)| *present)
-            .fold(Self::default(), |all, (one, _)| all | one)
-    }
-}
-
-impl Tree {
-    pub fn new(root: &Node) -> Self {
+impl Schema {
+    pub(crate) fn new(root: &Node) -> Self {
         Self::grow(Arc::new(root.clone()), false, true, false)
     }
 
@@ -137,68 +50,96 @@ impl Tree {
             Shape::Object(attributes) => Type::object(attributes.keys().cloned().zip(types)),
             _ => node.ty(),
         };
-        let below = parts
-            .iter()
-            .fold(Traits::default(), |all, part| all | part.own | part.below);
+        let own = Flags::of(&node, is_secret);
+        let below = parts.iter().map(|part| part.own | part.below).collect();
         Self {
-            own: Traits::of(&node),
             node,
             ty,
             parts,
             is_attribute,
             is_nested,
             is_secret,
+            own,
             below,
         }
     }
 
-    /// Whether this very node has any of `traits`.
-    pub fn is(&self, traits: Traits) -> bool {
-        self.own.0 & traits.0 != 0
+    /// Whether this very node has any of `flags`.
+    pub(crate) fn is(&self, flags: Flags) -> bool {
+        self.own.intersects(flags)
     }
 
-    pub fn has_below(&self, traits: Traits) -> bool {
-        self.below.0 & traits.0 != 0
+    pub(crate) fn has_below(&self, flags: Flags) -> bool {
+        self.below.intersects(flags)
     }
 
-    pub fn holds(&self, traits: Traits) -> bool {
-        self.is(traits) || self.has_below(traits)
+    /// Whether this node, or one below it, has any of `flags`.
+    pub(crate) fn contains(&self, flags: Flags) -> bool {
+        self.is(flags) || self.has_below(flags)
     }
 
-    pub fn is_collection(&self) -> bool {
+    pub(crate) fn is_collection(&self) -> bool {
         self.element().is_some()
     }
 
-    pub fn is_set(&self) -> bool {
+    pub(crate) fn is_set(&self) -> bool {
         matches!(self.ty, Type::Set(_))
     }
 
-    pub fn is_object(&self) -> bool {
+    pub(crate) fn is_list_or_set(&self) -> bool {
+        matches!(self.ty, Type::List(_) | Type::Set(_))
+    }
+
+    pub(crate) fn is_object(&self) -> bool {
         matches!(self.ty, Type::Object(_))
     }
 
-    pub fn is_unordered(&self) -> bool {
+    pub(crate) fn is_unordered(&self) -> bool {
         self.is_set() || matches!(self.equality, Some(Equality::Unordered))
     }
 
-    pub fn has_keys(&self) -> bool {
+    /// Whether some of this object's attributes identify it among the elements of a collection.
+    pub(crate) fn has_keys(&self) -> bool {
         self.parts.iter().any(|part| part.key)
     }
 
+    /// An attribute that only the provider sets.
+    pub(crate) fn is_read_only(&self) -> bool {
+        self.is_attribute && !self.is_block() && self.presence == Presence::Computed
+    }
+
+    pub(crate) fn allows_null(&self) -> bool {
+        let is_required = self.presence == Presence::Required || self.min_items > 0;
+        !is_required && !self.refinements.not_null && self.absent().is_null()
+    }
+
+    /// The schema of a list's, set's or map's elements.
+    pub(crate) fn element_schema(&self) -> &Self {
+        &self.parts[0]
+    }
+
     /// The schema of each part of a value in turn; a collection's never ends. A dynamic value has none.
-    pub fn each_part(&self) -> impl Iterator<Item = &Self> + Clone {
+    pub(crate) fn each_part(&self) -> impl Iterator<Item = &Self> + Clone {
         self.parts.iter().cycle()
     }
 
-    pub fn attribute(&self, name: &str) -> Option<&Self> {
-        if let Type::Object(object) = &self.ty {
-            Some(&self.parts[object.position(name)?])
-        } else {
-            None
-        }
+    /// An object's attributes. Anything else has none.
+    pub(crate) fn named_parts(&self) -> impl Iterator<Item = (&Text, &Self)> {
+        let names: &[Text] = match &self.ty {
+            Type::Object(object) => &object.names,
+            _ => &[],
+        };
+        names.iter().zip(&self.parts)
     }
 
-    pub fn step(&self, step: &Step) -> Option<&Self> {
+    pub(crate) fn attribute(&self, name: &str) -> Option<&Self> {
+        let Type::Object(object) = &self.ty else {
+            return None;
+        };
+        Some(&self.parts[object.position(name)?])
+    }
+
+    pub(crate) fn step(&self, step: &Step) -> Option<&Self> {
         self.ty.step(step).ok()?;
         match step {
             Step::Attribute(name) => self.attribute(name),
@@ -207,12 +148,29 @@ impl Tree {
         }
     }
 
-    pub fn at(&self, path: &[Step]) -> Option<&Self> {
+    pub(crate) fn at(&self, path: &[Step]) -> Option<&Self> {
         path.iter().try_fold(self, Self::step)
     }
 
+    /// As much of `path` as may be shown. The keys of a sensitive map are as secret as its values.
+    pub(crate) fn showable<'p>(&self, path: &'p [Step]) -> &'p [Step] {
+        let mut schema = self;
+        for (index, step) in path.iter().enumerate() {
+            let is_users_text = matches!(step, Step::Key(_)) || schema.ty == Type::Dynamic;
+            if schema.is_secret && is_users_text {
+                return &path[..index];
+            }
+            schema = if schema.is_collection() {
+                schema.element_schema()
+            } else {
+                schema.step(step).unwrap_or(schema)
+            };
+        }
+        path
+    }
+
     /// Rebuilds `value` with each part passed through `change`.
-    pub fn map_parts(
+    pub(crate) fn map_parts(
         &self,
         value: &Value,
         mut change: impl FnMut(&Self, &Value) -> Value,
@@ -220,15 +178,25 @@ impl Tree {
         if self.parts.is_empty() {
             return value.clone();
         }
-        value.with_parts(
-            self.each_part()
-                .zip(value.parts())
-                .map(|(tree, part)| change(tree, part)),
-        )
+        let parts = self.each_part().zip(value.parts());
+        value.with_parts(parts.map(|(schema, part)| change(schema, part)))
+    }
+
+    /// This object with these values, in the order of the attributes' names.
+    pub(crate) fn object_of(&self, attributes: impl IntoIterator<Item = Value>) -> Value {
+        match &self.ty {
+            Type::Object(object) => Value::Object(Object::new(object.names.clone(), attributes)),
+            _ => Value::Null,
+        }
+    }
+
+    /// This object with every attribute left out.
+    pub(crate) fn blank(&self) -> Value {
+        self.object_of(self.parts.iter().map(Self::absent))
     }
 
     /// What the client sends for this attribute or block when the user leaves it out.
-    pub fn absent(&self) -> Value {
+    pub(crate) fn absent(&self) -> Value {
         match (self.syntax, &self.ty) {
             (Syntax::Block, Type::List(_)) => Value::List(Arc::default()),
             (Syntax::Block, Type::Set(_)) => Value::Set([].into_iter().collect()),
@@ -239,28 +207,76 @@ impl Tree {
     }
 
     /// Whether the user left it out, or wrote what means the same.
-    pub fn is_unset(&self, value: &Value) -> bool {
-        value.is_null()
-            || self.is_block() && *value == self.absent()
-            || self.empty_is_null && is_empty(value)
+    pub(crate) fn is_unset(&self, value: &Value) -> bool {
+        let has_no_blocks = self.is_block() && *value == self.absent();
+        value.is_null() || has_no_blocks || (self.empty_is_null && is_empty(value))
     }
 
-    /// This object with every attribute left out.
-    pub fn blank(&self) -> Value {
-        let Type::Object(object) = &self.ty else {
-            return Value::Null;
-        };
-        Value::Object(Object::new(
-            object.names.clone(),
-            self.parts.iter().map(Self::absent),
-        ))
+    /// `value` as a pattern: the attributes that have any of `flags`, at any depth, are unknown and match anything.
+    pub(crate) fn ignoring(&self, flags: Flags, value: &Value) -> Value {
+        if self.is(flags) {
+            Value::UNKNOWN
+        } else if self.has_below(flags) {
+            self.map_parts(value, |schema, part| schema.ignoring(flags, part))
+        } else {
+            value.clone()
+        }
+    }
+
+    /// This object as a pattern of only the attributes that `counts` picks, at any depth of objects.
+    /// Unknown if there are none.
+    pub(crate) fn only(&self, counts: &impl Fn(&Self) -> bool, value: &Value) -> Value {
+        if !self.is_object() || !value.is_present() {
+            return Value::UNKNOWN;
+        }
+        let pattern = self.map_parts(value, |schema, part| {
+            if counts(schema) {
+                part.clone()
+            } else {
+                schema.only(counts, part)
+            }
+        });
+        if pattern.parts().all(Value::is_unknown) {
+            Value::UNKNOWN
+        } else {
+            pattern
+        }
+    }
+
+    /// This element as a pattern of its keys. None while one of them is unknown.
+    pub(crate) fn keys_of(&self, element: &Value) -> Option<Value> {
+        let mut attributes = self.parts.iter().zip(element.parts());
+        let has_unknown_key =
+            attributes.any(|(schema, value)| schema.key && !value.is_wholly_known());
+        if !element.is_present() || has_unknown_key {
+            return None;
+        }
+        Some(self.map_parts(element, |schema, value| {
+            if schema.key {
+                value.clone()
+            } else {
+                Value::UNKNOWN
+            }
+        }))
     }
 }
 
-impl Deref for Tree {
+impl Deref for Schema {
     type Target = Node;
 
     fn deref(&self) -> &Node {
         &self.node
+    }
+}
+
+/// Whether a value means null to an attribute that declares `empty_is_null`.
+pub(crate) fn is_empty(value: &Value) -> bool {
+    match value.concrete() {
+        Value::Unknown(_) => false,
+        Value::Bool(flag) => !flag,
+        Value::Number(number) => number.as_i64() == Some(0),
+        Value::String(text) => text.is_empty(),
+        Value::List(_) | Value::Set(_) => value.size() == 0,
+        _ => value.parts().all(Value::is_null),
     }
 }

@@ -2,11 +2,7 @@ use crate::support::*;
 use serde_json::{Value as Json, json};
 use std::collections::BTreeMap;
 use tfwasm_engine::*;
-use tfwasm_wit::{
-    Diagnostic, Type, Value,
-    codec::msgpack,
-    schema::{Definition, Operation, Syntax},
-};
+use tfwasm_wit::{Diagnostic, Type, Value, codec::msgpack, schema::Definition};
 
 fn type_of(definition: &Json) -> Type {
     serde_json::from_value::<Definition>(definition.clone())
@@ -161,7 +157,7 @@ fn a_failed_delete_or_read_returns_all_that_was_stored() {
     assert_eq!(
         now(bench
             .connection
-            .read(&bench.entity, prior.clone(), &Caller::default()))
+            .read(&bench.definition, prior.clone(), &Caller::default()))
         .value,
         prior
     );
@@ -266,7 +262,7 @@ fn upgrades_chain_one_step_at_a_time() {
     let upgrade = |version, raw| {
         now(bench
             .connection
-            .upgrade(&bench.entity, Part::State, version, raw))
+            .upgrade(&bench.definition, Part::State, version, raw))
     };
     let flatmap = BTreeMap::from([("first".into(), "x".into())]);
     assert_eq!(
@@ -304,15 +300,16 @@ fn an_identity_comes_from_the_state_and_may_not_change() {
     };
     assert!(
         error(&now(bench.connection.read(
-            &bench.entity,
+            &bench.definition,
             known_as_one,
             &Caller::default()
         )))
         .starts_with("Identity changed")
     );
-    let by_id = now(bench
-        .connection
-        .import(&bench.entity, ImportBy::Id("1"), &Caller::default()));
+    let by_id =
+        now(bench
+            .connection
+            .import(&bench.definition, ImportBy::Id("1"), &Caller::default()));
     assert_eq!(
         error(&by_id),
         "Import is not supported: The resource thing cannot be imported by ID. Use an import block with its identity."
@@ -363,7 +360,7 @@ fn blocks_with_dynamic_values_travel_as_tuples_and_other_mixtures_are_refused() 
         bench.value(json!({"items": mixed})),
         Type::object([("items", Type::Dynamic)]),
     );
-    let bytes = bench.entity.encode(&value);
+    let bytes = bench.definition.encode(&value);
     let on_the_wire = msgpack::decode(&bytes, &wire_type)
         .unwrap()
         .field("items")
@@ -372,7 +369,7 @@ fn blocks_with_dynamic_values_travel_as_tuples_and_other_mixtures_are_refused() 
         on_the_wire.to_string(),
         "tuple([object({value = string}), object({value = bool}), object({value = any})])"
     );
-    assert_eq!(bench.entity.decode(&bytes).unwrap(), value);
+    assert_eq!(bench.definition.decode(&bytes).unwrap(), value);
 
     let bench = returning(
         json!({"items": with(items, json!({"presence": "computed"}))}),
@@ -402,9 +399,8 @@ fn the_id_in_a_malformed_reply_is_not_lost() {
 
 #[test]
 fn a_timeout_is_the_configured_one_or_the_default_and_above_zero() {
-    let definition: Definition = serde_json::from_value(resource(json!({}))).unwrap();
-    let definition = definition.with_timeouts(Syntax::Block, [(Operation::Create, "20m")]);
-    let bench = Bench::of(definition, |call, _| {
+    let definition = with(resource(json!({})), json!({"timeouts": {"create": "20m"}}));
+    let bench = Bench::with_guest(definition, |call, _| {
         Err(Failure::Returned(Diagnostic::error(
             format!("{:?}", call.timeout()),
             "",

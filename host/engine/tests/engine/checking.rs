@@ -1,6 +1,6 @@
 use crate::support::*;
 use serde_json::{Value as Json, json};
-use tfwasm_engine::{Attachment, PlanRule, Provider, RuleInstance};
+use tfwasm_engine::{AttachedModifier, Modifier, ModifierInstance, Provider};
 
 fn problems(definition: Json) -> String {
     let (provider, _) = provider(
@@ -157,17 +157,17 @@ fn a_modifier_that_denies_cannot_say_that_it_only_adjusts() {
     struct Unused;
 
     #[async_trait::async_trait]
-    impl PlanRule for Unused {
-        async fn instantiate(&self) -> Result<Box<dyn RuleInstance>, String> {
+    impl Modifier for Unused {
+        async fn instantiate(&self) -> Result<Box<dyn ModifierInstance>, String> {
             unreachable!()
         }
     }
 
     let description =
         json!({"rights": ["deny"], "adjusts_only": true, "settings": {"type": {"object": {}}}});
-    let attachment = Attachment {
+    let attachment = AttachedModifier {
         name: "rule".into(),
-        rule: std::sync::Arc::new(Unused),
+        modifier: std::sync::Arc::new(Unused),
         description: serde_json::from_value(description).unwrap(),
         attach: Vec::new(),
         may: Default::default(),

@@ -3,7 +3,9 @@
 mod applying;
 mod checking;
 mod client;
+mod fake;
 mod planning;
 mod properties;
+mod replies;
 mod support;
 mod validating;

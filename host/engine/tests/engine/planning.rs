@@ -1,6 +1,6 @@
 use crate::support::*;
 use serde_json::{Value as Json, json};
-use tfwasm_engine::{Call, Failure, HookRequest, ImportBy, Private, Reply, Request, Source};
+use tfwasm_engine::{Call, Failure, ImportBy, Private, Source};
 use tfwasm_wit::{Diagnostic, Path, Type, Value, codec::msgpack};
 
 fn any_case() -> Json {
@@ -401,7 +401,7 @@ fn chains_run_in_order_and_an_error_ends_only_its_own_and_its_children() {
         Request::Hook { id: 4, .. } => set_to("four"),
         Request::Hook {
             id: 5,
-            request: HookRequest::Modify { planned, .. },
+            request: HookRequest::Modify { planned },
         } => set_to(format!("{}, five", planned.as_str().unwrap())),
         other => panic!("{other:?} must be skipped"),
     });
@@ -480,15 +480,13 @@ fn the_resources_own_modifier_runs_last_and_on_destroy() {
     definition["schema"] = with(definition["schema"].take(), hooks(&[0]));
     let bench = Bench::with_guest(definition, |_, request| match request {
         Request::Hook {
-            request:
-                HookRequest::Modify {
-                    planned: Value::Null,
-                    ..
-                },
+            request: HookRequest::Modify {
+                planned: Value::Null,
+            },
             ..
         } => Err(Failure::Returned(Diagnostic::error("Protected", ""))),
         Request::Hook {
-            request: HookRequest::Modify { planned, .. },
+            request: HookRequest::Modify { planned },
             ..
         } => {
             assert_eq!(planned.field("id").as_str(), Some("i"));
@@ -555,7 +553,7 @@ fn a_guessed_setting_is_waived_only_when_the_guest_confirms_it() {
         _ => unreachable!(),
     });
     let imported = succeeded(now(bench.connection.import(
-        &bench.entity,
+        &bench.definition,
         ImportBy::Id("four"),
         &Default::default(),
     )));

@@ -3,7 +3,7 @@
 use crate::{client::*, support::*};
 use std::sync::Mutex;
 use tfwasm_cases::{Rng, configure, edit, obscure, respond};
-use tfwasm_engine::{Plan, Private, Reply, Request, Stored};
+use tfwasm_engine::{Plan, Private, Stored};
 use tfwasm_wit::{Value, codec::msgpack};
 
 const SCHEMAS: u64 = 400;
@@ -13,7 +13,7 @@ const EDITS: usize = 6;
 fn plans_and_results_obey_the_client_and_a_second_plan_is_empty() {
     for seed in 0..SCHEMAS {
         let mut case = Case::new(seed);
-        let mut config = configure(&mut case.rng, &case.bench.entity.schema);
+        let mut config = configure(&mut case.rng, &case.bench.definition.schema);
         let mut stored = Stored::default();
         for _ in 0..EDITS {
             stored = case.apply(&stored, &config);
@@ -27,7 +27,7 @@ fn plans_and_results_obey_the_client_and_a_second_plan_is_empty() {
                 again.planned.state, stored.state,
                 "schema {seed}: the second plan is not empty"
             );
-            config = edit(&mut case.rng, &case.bench.entity.schema, &config);
+            config = edit(&mut case.rng, &case.bench.definition.schema, &config);
         }
     }
 }
@@ -60,7 +60,7 @@ impl Case {
 
     /// Plans with some values unknown, plans again with all known, and applies.
     fn apply(&mut self, prior: &Stored, config: &Value) -> Stored {
-        let (seed, schema) = (self.seed, self.bench.entity.schema.clone());
+        let (seed, schema) = (self.seed, self.bench.definition.schema.clone());
         let early = if self.rng.bool() {
             obscure(&mut self.rng, &schema, config, true)
         } else {
@@ -111,7 +111,7 @@ impl Case {
         };
         assert_eq!(answer.diagnostics, [], "{}", story());
         assert!(
-            plan_is_valid(&self.bench.entity.schema, config, &prior.state, planned),
+            plan_is_valid(&self.bench.definition.schema, config, &prior.state, planned),
             "invalid: {}",
             story()
         );
@@ -123,7 +123,7 @@ impl Case {
             story()
         );
 
-        let ty = self.bench.entity.schema.ty();
+        let ty = self.bench.definition.schema.ty();
         let mut resend = |value| {
             msgpack::decode(&msgpack::encode(&shuffled(&mut self.rng, value)), &ty).unwrap()
         };

@@ -1,59 +1,20 @@
-use async_trait::async_trait;
+pub use crate::fake::{HookRequest, Reply, Request};
+
+use crate::fake::Fake;
 use futures_util::FutureExt;
 use serde_json::{Value as Json, json};
 use std::sync::{Arc, Mutex};
 use tfwasm_engine::*;
 use tfwasm_wit::{
-    Diagnostic, Type, Value,
+    Type, Value,
     codec::msgpack,
     schema::{Definition, Kind},
 };
 
-type Behaviour = dyn Fn(&Call, Request) -> Result<Reply, Failure> + Send + Sync;
-
-#[derive(Clone)]
-struct Fake {
-    behaviour: Arc<Behaviour>,
-    calls: Arc<Mutex<Vec<String>>>,
-}
-
-impl Guest for Fake {
-    fn bind(&self, _: &Value, _: Access) -> Result<Arc<dyn Binding>, Diagnostic> {
-        Ok(Arc::new(self.clone()))
-    }
-
-    fn env(&self, name: &str) -> Result<Option<String>, Diagnostic> {
-        Ok(name.strip_prefix("SET_TO_").map(Into::into))
-    }
-}
-
-#[async_trait]
-impl Binding for Fake {
-    async fn instantiate(&self, call: Arc<Call>) -> Result<Box<dyn Instance>, Diagnostic> {
-        Ok(Box::new(Running(self.clone(), call)))
-    }
-
-    fn stop(&self) {}
-}
-
-struct Running(Fake, Arc<Call>);
-
-#[async_trait]
-impl Instance for Running {
-    async fn call(&mut self, request: Request<'_>) -> Result<Reply, Failure> {
-        let name = format!("{request:?}")
-            .chars()
-            .take_while(char::is_ascii_alphabetic)
-            .collect();
-        self.0.calls.lock().unwrap().push(name);
-        (self.0.behaviour)(&self.1, request)
-    }
-}
-
 /// A configured provider of one definition.
 pub struct Bench {
     pub connection: Connection,
-    pub entity: Arc<Entity>,
+    pub definition: Arc<LoadedDefinition>,
     calls: Arc<Mutex<Vec<String>>>,
 }
 
@@ -100,23 +61,31 @@ pub fn provider(
         calls: Arc::default(),
     };
     let (kind, name, calls) = (definition.kind, definition.name.clone(), fake.calls.clone());
-    let entries = vec![Entry {
+    let definitions = vec![LazyDefinition {
         kind,
         name,
         load: Box::new(move || Ok(definition.clone())),
     }];
     (
         Provider::new(
-            vec![Member {
+            vec![NamedGuest {
                 name: "fake".into(),
                 guest: Arc::new(fake),
-                entries,
+                definitions,
                 secrets: vec![],
             }],
             vec![],
         ),
         calls,
     )
+}
+
+/// The host's own marks hold the time of a create.
+fn without_marks(private: &Private) -> Private {
+    let mut entries: serde_json::Map<_, _> =
+        serde_json::from_slice(&private.encode()).unwrap_or_default();
+    entries.remove(".tfwasm");
+    Private::decode(Json::Object(entries).to_string().as_bytes()).unwrap()
 }
 
 /// Nothing in a fake guest waits.
@@ -154,14 +123,14 @@ impl Bench {
             );
         }
         Self {
-            entity: provider.entity(kind, &name).unwrap(),
+            definition: provider.definition(kind, &name).unwrap(),
             connection,
             calls,
         }
     }
 
     pub fn value(&self, json: Json) -> Value {
-        typed(&json, &self.entity.schema.ty())
+        typed(&json, &self.definition.schema.ty())
     }
 
     /// The guest calls since this was last asked.
@@ -178,7 +147,7 @@ impl Bench {
         let diagnostics =
             now(self
                 .connection
-                .validate(&self.entity, &self.value(config), capabilities));
+                .validate(&self.definition, &self.value(config), capabilities));
         diagnostics
             .into_iter()
             .map(|diagnostic| diagnostic.detail)
@@ -199,7 +168,7 @@ impl Bench {
             saved: saved.clone(),
             caller: Caller::default(),
         };
-        now(self.connection.plan(&self.entity, request))
+        now(self.connection.plan(&self.definition, request))
     }
 
     pub fn plan_from(&self, prior: &Stored, config: Json) -> Plan {
@@ -226,7 +195,7 @@ impl Bench {
 
     pub fn try_apply(&self, prior: &Value, plan: &Plan, config: &Value) -> Answer<Stored> {
         now(self.connection.apply(
-            &self.entity,
+            &self.definition,
             prior.clone(),
             plan.planned.clone(),
             config,
@@ -236,16 +205,15 @@ impl Bench {
 
     /// Plans and applies.
     pub fn change(&self, prior: &Stored, config: Json) -> Answer<Stored> {
-        self.try_apply(
-            &prior.state,
-            &self.plan_from(prior, config.clone()),
-            &self.value(config),
-        )
+        let plan = self.plan_from(prior, config.clone());
+        let mut answer = self.try_apply(&prior.state, &plan, &self.value(config));
+        answer.value.private = without_marks(&answer.value.private);
+        answer
     }
 
     pub fn read(&self, current: &Stored) -> Stored {
         succeeded(now(self.connection.read(
-            &self.entity,
+            &self.definition,
             current.clone(),
             &Caller::default(),
         )))

@@ -1,6 +1,6 @@
 use crate::support::*;
 use serde_json::{Value as Json, json};
-use tfwasm_engine::{Capabilities, Failure, HookRequest, Reply, Request};
+use tfwasm_engine::{Capabilities, Failure};
 use tfwasm_wit::{Diagnostic, limits::ERRORS};
 
 /// Checks that `good`, null and unknown pass, and that `bad` gives exactly the message.
@@ -190,6 +190,22 @@ fn formats_are_checked_and_compared_by_meaning() {
             "9999-12-31t23:59:59+00:00",
             "0001-01-01T00:00:00Z",
             "2030-02-30T00:00:00Z",
+        ),
+        (
+            "rfc3339_seconds",
+            "2030-01-31T12:00:00.9Z",
+            "2030-01-31T13:00:00+01:00",
+            "2030-01-31T12:00:01Z",
+            "noon",
+        ),
+        ("size", "1.5Gi", "1536 MiB", "1.5G", "1 gig"),
+        ("size", "500m", "0.5", "500M", "Gi"),
+        (
+            "yaml",
+            "b: [1.0, x] # note\na: &v ~\nc: *v",
+            "{c: null, a: null, b: [1, 'x']}",
+            "{c: ~, a: ~, b: ['1', x]}",
+            "a: [",
         ),
         ("duration", "1.5h", "1h30m", "-90m", "90"),
         (
@@ -385,7 +401,7 @@ fn all_errors_come_in_one_run_and_absent_or_unknown_parents_are_not_entered() {
     });
     let bench = Bench::with_guest(resource(attributes), |_, request| match request {
         Request::Hook {
-            request: HookRequest::Validate(_),
+            request: HookRequest::Validate,
             ..
         } => Err(Failure::Returned(Diagnostic::error(
             "No",

@@ -5,7 +5,7 @@ use crate::{
     wire::{self, path_step::Selector},
 };
 use bytes::Bytes;
-use tfwasm_engine::{Capabilities, Deferral, Entity, Lease, Private, RawState, Stored};
+use tfwasm_engine::{Capabilities, Deferral, Lease, LoadedDefinition, Private, RawState, Stored};
 use tfwasm_wit::{Diagnostic, Path, Severity, Step, Value, codec::msgpack};
 
 /// Empty if the value is absent.
@@ -34,11 +34,11 @@ pub fn packed(msgpack: Vec<u8>) -> Option<wire::DynamicValue> {
 }
 
 pub fn decode_identity(
-    entity: &Entity,
+    definition: &LoadedDefinition,
     identity: &Option<wire::Identity>,
 ) -> Result<Value, Diagnostic> {
     identity.as_ref().map_or(Ok(Value::Null), |identity| {
-        entity.decode_identity(optional(&identity.data)?)
+        definition.decode_identity(optional(&identity.data)?)
     })
 }
 
@@ -52,19 +52,19 @@ pub fn encode_identity(identity: &Value) -> Option<wire::Identity> {
 type Triple = (Option<wire::DynamicValue>, Bytes, Option<wire::Identity>);
 
 pub fn decode_stored(
-    entity: &Entity,
+    definition: &LoadedDefinition,
     (state, private, identity): &Triple,
 ) -> Result<Stored, Diagnostic> {
     Ok(Stored {
-        state: entity.decode(required(state)?)?,
+        state: definition.decode(required(state)?)?,
         private: Private::decode(private)?,
-        identity: decode_identity(entity, identity)?,
+        identity: decode_identity(definition, identity)?,
     })
 }
 
-pub fn encode_stored(entity: &Entity, stored: &Stored) -> Triple {
+pub fn encode_stored(definition: &LoadedDefinition, stored: &Stored) -> Triple {
     (
-        packed(entity.encode(&stored.state)),
+        packed(definition.encode(&stored.state)),
         stored.private.encode().into(),
         encode_identity(&stored.identity),
     )

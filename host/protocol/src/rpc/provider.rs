@@ -39,10 +39,10 @@ pub async fn validate(
     request: ConfigRequest,
     _: &mut Outcome,
 ) -> Handled {
-    let (entity, config) = session.decode(kind, &request.type_name, &request.config)?;
+    let (definition, config) = session.decode(kind, &request.type_name, &request.config)?;
     Ok(session
         .validate(
-            &entity,
+            &definition,
             &config,
             convert::capabilities(request.client_capabilities),
         )

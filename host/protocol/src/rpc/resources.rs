@@ -15,7 +15,7 @@ pub async fn read(session: &Session, request: ReadRequest, response: &mut ReadRe
 
     let resource = session
         .provider()
-        .entity(Kind::Resource, &request.type_name)?;
+        .definition(Kind::Resource, &request.type_name)?;
     let caller = session.caller(request.client_capabilities, &request.provider_meta)?;
     let answer = session
         .read(
@@ -101,7 +101,7 @@ pub async fn upgrade(
 ) -> Handled {
     let resource = session
         .provider()
-        .entity(Kind::Resource, &request.type_name)?;
+        .definition(Kind::Resource, &request.type_name)?;
     let answer = session
         .upgrade(
             &resource,
@@ -121,7 +121,7 @@ pub async fn upgrade_identity(
 ) -> Handled {
     let resource = session
         .provider()
-        .entity(Kind::Resource, &request.type_name)?;
+        .definition(Kind::Resource, &request.type_name)?;
     let answer = session
         .upgrade(
             &resource,
@@ -141,7 +141,7 @@ pub async fn import(
 ) -> Handled {
     let resource = session
         .provider()
-        .entity(Kind::Resource, &request.type_name)?;
+        .definition(Kind::Resource, &request.type_name)?;
     let given = convert::decode_identity(&resource, &request.identity)?;
     let by = match request.id.as_str() {
         _ if given.is_present() => ImportBy::Identity(&given),
@@ -176,7 +176,7 @@ pub async fn move_state(
 ) -> Handled {
     let resource = session
         .provider()
-        .entity(Kind::Resource, &request.target_type_name)?;
+        .definition(Kind::Resource, &request.target_type_name)?;
     let from = MovedFrom {
         provider: &request.source_provider_address,
         name: &request.source_type_name,

@@ -2,7 +2,7 @@ use super::{Handled, convert};
 use crate::wire;
 use futures_util::future::BoxFuture;
 use std::{collections::HashMap, ops::Deref, sync::Arc};
-use tfwasm_engine::{Caller, Connection, Entity, Provider, contained};
+use tfwasm_engine::{Caller, Connection, LoadedDefinition, Provider, contained};
 use tfwasm_wit::{Diagnostic, Value, schema::Kind};
 use tokio::sync::Mutex;
 
@@ -40,16 +40,16 @@ impl Session {
             .unwrap_or_else(|error| vec![self.redact(error)])
     }
 
-    /// The entity that a request names, and the value that it brings for it.
+    /// The definition that a request names, and the value that it brings for it.
     pub(super) fn decode(
         &self,
         kind: Kind,
         name: &str,
         value: &Option<wire::DynamicValue>,
-    ) -> Result<(Arc<Entity>, Value), Diagnostic> {
-        let entity = self.provider().entity(kind, name)?;
-        let value = entity.decode(convert::required(value)?)?;
-        Ok((entity, value))
+    ) -> Result<(Arc<LoadedDefinition>, Value), Diagnostic> {
+        let definition = self.provider().definition(kind, name)?;
+        let value = definition.decode(convert::required(value)?)?;
+        Ok((definition, value))
     }
 
     pub(super) fn caller(
@@ -61,7 +61,7 @@ impl Session {
             [] => Value::Null,
             bytes => self
                 .provider()
-                .entity(Kind::ProviderMeta, "")?
+                .definition(Kind::ProviderMeta, "")?
                 .decode(bytes)?,
         };
         Ok(Caller {

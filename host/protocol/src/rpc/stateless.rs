@@ -4,7 +4,7 @@ use super::{Handled, Session, convert};
 use crate::{framing::Outbox, wire::*};
 use async_trait::async_trait;
 use std::sync::Arc;
-use tfwasm_engine::{Entity, Event, Private, Sink};
+use tfwasm_engine::{Event, LoadedDefinition, Private, Sink};
 use tfwasm_wit::schema::Kind;
 
 pub async fn read_data(
@@ -49,7 +49,7 @@ pub async fn renew(
     response.private = request.private;
     let ephemeral = session
         .provider()
-        .entity(Kind::Ephemeral, &request.type_name)?;
+        .definition(Kind::Ephemeral, &request.type_name)?;
     let answer = session
         .renew(&ephemeral, Private::decode(&response.private)?)
         .await;
@@ -60,7 +60,7 @@ pub async fn renew(
 pub async fn close(session: &Session, request: LeaseRequest, _: &mut Outcome) -> Handled {
     let ephemeral = session
         .provider()
-        .entity(Kind::Ephemeral, &request.type_name)?;
+        .definition(Kind::Ephemeral, &request.type_name)?;
     Ok(session
         .close(&ephemeral, Private::decode(&request.private)?)
         .await)
@@ -71,7 +71,9 @@ pub async fn call_function(
     request: FunctionRequest,
     response: &mut FunctionResponse,
 ) -> Handled {
-    let function = session.provider().entity(Kind::Function, &request.name)?;
+    let function = session
+        .provider()
+        .definition(Kind::Function, &request.name)?;
     let arguments: Vec<_> = request.arguments.into_iter().map(Some).collect();
     // OpenTofu sends a null argument as an empty value.
     let arguments: Vec<_> = arguments
@@ -98,7 +100,7 @@ pub async fn list(session: &Session, request: ListRequest, outbox: Outbox) -> Ha
         .then(|| {
             session
                 .provider()
-                .entity(Kind::Resource, &request.type_name)
+                .definition(Kind::Resource, &request.type_name)
         })
         .transpose()?;
     let limit = u64::try_from(request.limit)
@@ -150,7 +152,7 @@ pub async fn invoke(session: &Session, request: ConfigRequest, outbox: Outbox) -
 struct Events {
     outbox: Outbox,
     /// The type of a list's results, if the client wants them whole.
-    resource: Option<Arc<Entity>>,
+    resource: Option<Arc<LoadedDefinition>>,
 }
 
 #[async_trait]
@@ -172,7 +174,7 @@ impl Sink for Events {
                 let resource_object = self
                     .resource
                     .as_ref()
-                    .and_then(|entity| convert::packed(entity.encode(&state)));
+                    .and_then(|definition| convert::packed(definition.encode(&state)));
                 let identity = convert::encode_identity(&identity);
                 self.outbox
                     .send(ListEvent {

@@ -10,7 +10,7 @@ use crate::{
     },
 };
 use bytes::Bytes;
-use tfwasm_engine::{Answer, Reply, StoreRequest};
+use tfwasm_engine::StateStore;
 use tfwasm_wit::{Diagnostic, schema::Kind};
 
 const DEFAULT_CHUNK: usize = 8 << 20;
@@ -44,20 +44,16 @@ pub async fn states(
     request: StateRequest,
     response: &mut wire::States,
 ) -> Handled {
-    let answer = ask(session, &request.type_name, StoreRequest::States).await?;
-    response.state_ids = answer.value.into_names();
+    let answer = store(session, "GetStates", &request.type_name)?
+        .states()
+        .await;
+    response.state_ids = answer.value;
     Ok(answer.diagnostics)
 }
 
 pub async fn read(session: &Session, request: StateRequest, outbox: Outbox) -> Handled {
-    let mut answer = ask(
-        session,
-        &request.type_name,
-        StoreRequest::Read {
-            state: named(&request.state_id)?,
-        },
-    )
-    .await?;
+    let store = store(session, "ReadStateBytes", &request.type_name)?;
+    let mut answer = store.read(named(&request.state_id)?).await;
     if answer.diagnostics.iter().any(Diagnostic::is_error) {
         return Ok(answer.diagnostics);
     }
@@ -68,7 +64,7 @@ pub async fn read(session: &Session, request: StateRequest, outbox: Outbox) -> H
         .get(&request.type_name)
         .copied()
         .unwrap_or(DEFAULT_CHUNK);
-    let state = Bytes::from(answer.value.into_bytes());
+    let state = Bytes::from(answer.value);
     // An absent state is one empty chunk, which can still carry warnings.
     for start in (0..state.len().max(1)).step_by(chunk_size) {
         let end = state.len().min(start + chunk_size);
@@ -105,7 +101,8 @@ pub async fn write(session: &Session, mut inbox: Inbox, _: &mut Outcome) -> Hand
     if total > MESSAGE_BYTES {
         return Err(too_large("state"));
     }
-    let (mut contents, mut next) = (Vec::with_capacity(total), Some(first));
+    let mut contents = Vec::with_capacity(total);
+    let mut next = Some(first);
     while let Some(chunk) = next {
         let in_place = chunk
             .range
@@ -128,23 +125,16 @@ pub async fn write(session: &Session, mut inbox: Inbox, _: &mut Outcome) -> Hand
             contents.len()
         )));
     }
-    let write = StoreRequest::Write {
-        state: named(&target.state_id)?,
-        contents: &contents,
-    };
-    Ok(ask(session, &target.type_name, write).await?.diagnostics)
+    let store = store(session, "WriteStateBytes", &target.type_name)?;
+    Ok(store
+        .write(named(&target.state_id)?, &contents)
+        .await
+        .diagnostics)
 }
 
 pub async fn delete(session: &Session, request: StateRequest, _: &mut Outcome) -> Handled {
-    Ok(ask(
-        session,
-        &request.type_name,
-        StoreRequest::Delete {
-            state: named(&request.state_id)?,
-        },
-    )
-    .await?
-    .diagnostics)
+    let store = store(session, "DeleteState", &request.type_name)?;
+    Ok(store.delete(named(&request.state_id)?).await.diagnostics)
 }
 
 pub async fn lock(
@@ -152,34 +142,24 @@ pub async fn lock(
     request: wire::LockRequest,
     response: &mut wire::LockResponse,
 ) -> Handled {
-    let lock = StoreRequest::Lock {
-        state: named(&request.state_id)?,
-        operation: &request.operation,
-    };
-    let answer = ask(session, &request.type_name, lock).await?;
-    response.lock_id = answer.value.into_names().concat();
+    let store = store(session, "LockState", &request.type_name)?;
+    let answer = store
+        .lock(named(&request.state_id)?, &request.operation)
+        .await;
+    response.lock_id = answer.value;
     Ok(answer.diagnostics)
 }
 
 pub async fn unlock(session: &Session, request: wire::UnlockRequest, _: &mut Outcome) -> Handled {
-    let unlock = StoreRequest::Unlock {
-        state: named(&request.state_id)?,
-        id: &request.lock_id,
-    };
-    Ok(ask(session, &request.type_name, unlock).await?.diagnostics)
+    let store = store(session, "UnlockState", &request.type_name)?;
+    Ok(store
+        .unlock(named(&request.state_id)?, &request.lock_id)
+        .await
+        .diagnostics)
 }
 
-async fn ask(
-    session: &Session,
-    store: &str,
-    request: StoreRequest<'_>,
-) -> Result<Answer<Reply>, Diagnostic> {
-    Ok(session
-        .store(
-            &session.provider().entity(Kind::StateStore, store)?,
-            request,
-        )
-        .await)
+fn store(session: &Session, rpc: &'static str, name: &str) -> Result<StateStore, Diagnostic> {
+    session.store(rpc, &session.provider().definition(Kind::StateStore, name)?)
 }
 
 fn named(state: &str) -> Result<&str, Diagnostic> {

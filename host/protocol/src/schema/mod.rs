@@ -25,7 +25,7 @@ pub fn provider(provider: &Provider) -> Result<wire::ProviderSchema, Diagnostic>
         })
     };
     Ok(wire::ProviderSchema {
-        provider: Some(node::schema(&*provider.entity(Kind::Provider, "")?)),
+        provider: Some(node::schema(&*provider.definition(Kind::Provider, "")?)),
         provider_meta: schemas(Kind::ProviderMeta)?.into_values().next(),
         resources: schemas(Kind::Resource)?,
         data_sources: schemas(Kind::DataSource)?,
@@ -89,7 +89,7 @@ fn each<T>(
     let mut converted = BTreeMap::new();
     for name in provider.names(kind) {
         converted.extend(
-            convert(&*provider.entity(kind, name)?).map(|schema| (name.to_string(), schema)),
+            convert(&*provider.definition(kind, name)?).map(|schema| (name.to_string(), schema)),
         );
     }
     Ok(converted)

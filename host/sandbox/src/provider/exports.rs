@@ -1,257 +1,264 @@
-//! Each of the engine's requests as a call of one export.
+//! The engine's [`Instance`], with each method a call of one export.
 
-use crate::{
-    bindings::{
-        exports::tfwasm::plugin::{hooks, operations, state_stores},
-        path_in, path_out,
-        tfwasm::plugin::{call, types::Diagnostic},
-    },
-    component::ProviderExports,
-    instance::InstanceData,
+use super::running::{Activity, RunningGuest};
+use crate::bindings::{
+    exports::tfwasm::plugin::{hooks, operations},
+    path_in, path_out,
 };
-use std::sync::Arc;
-use tfwasm_engine::{HookRequest, ImportBy, Part, Reply, Request, StoreRequest};
-use tfwasm_wit::{Value, codec::msgpack::encode, schema::Kind};
-use wasmtime::{Result, Store, component::Instance};
+use async_trait::async_trait;
+use std::time::Duration;
+use tfwasm_engine::{ImportBy, Instance, Modified, Part, Returned};
+use tfwasm_wit::{Path, Value, codec::msgpack::encode};
 
-/// A trap, or else what the export returned.
-type Returned<T = Reply> = Result<Result<T, Diagnostic>>;
-
-/// An instance and its exports. Each interface is type-checked only if it is used.
-pub struct Exported {
-    store: Store<InstanceData>,
-    instance: Instance,
-    indices: Arc<ProviderExports>,
-    hooks: Option<Box<(hooks::Guest, hooks::Hook)>>,
+/// Calls one function of an interface, with arguments that it owns, as an [`Activity`] of the instance.
+macro_rules! export {
+    ($running:ident, $activity:expr, $interface:ident.$function:ident($($argument:expr),*)) => {
+        $running.run($activity, move |live| {
+            Box::pin(async move {
+                let (interface, store) = live.$interface()?;
+                interface.$function(store, $($argument),*).await
+            })
+        })
+        .await
+    };
 }
 
-pub fn activity(request: Request) -> &'static str {
-    match request {
-        Request::Configure(_) => "configure",
-        Request::Create(_) => "create",
-        Request::Read(_) => "read",
-        Request::Update { .. } => "update",
-        Request::Delete(_) => "delete",
-        Request::Import(_) => "import",
-        Request::Upgrade { .. } => "an upgrade",
-        Request::Move { .. } => "a move",
-        Request::Renew => "renew",
-        Request::Close => "close",
-        Request::Evaluate(_) | Request::List { .. } | Request::Store { .. } => "a call",
-        Request::Hook { .. } => "a hook",
-    }
-}
-
-fn done((): ()) -> Reply {
-    Reply::Done
-}
-
-impl Exported {
-    pub fn new(
-        store: Store<InstanceData>,
-        instance: Instance,
-        indices: Arc<ProviderExports>,
-    ) -> Self {
-        Self {
-            store,
-            instance,
-            indices,
-            hooks: None,
-        }
+#[async_trait]
+impl Instance for RunningGuest {
+    async fn configure(&mut self, config: &Value) -> Returned<Vec<u8>> {
+        let config = encode(config);
+        export!(
+            self,
+            Activity::Operation("configure"),
+            operations.call_configure(&config)
+        )
     }
 
-    pub async fn describe(&mut self) -> Returned<String> {
-        self.indices
-            .operations
-            .load(&mut self.store, &self.instance)?
-            .call_describe(&mut self.store)
-            .await
+    async fn create(&mut self, planned: &Value) -> Returned<Vec<u8>> {
+        let name = self.type_name();
+        let planned = encode(planned);
+        self.write("create", move |live| {
+            Box::pin(async move {
+                let (operations, store) = live.operations()?;
+                operations.call_create(store, &name, &planned).await
+            })
+        })
+        .await
     }
 
-    pub async fn call(&mut self, request: Request<'_>) -> Returned {
-        let returned = match request {
-            Request::Hook { id, request } => self.hook(id, request).await,
-            Request::Store { config, request } => Box::pin(self.state_store(config, request)).await,
-            operation => Box::pin(self.operation(operation)).await,
+    async fn read(&mut self, state: &Value) -> Returned<Vec<u8>> {
+        let name = self.type_name();
+        let state = encode(state);
+        export!(
+            self,
+            Activity::Operation("read"),
+            operations.call_read(&name, &state)
+        )
+    }
+
+    async fn update(
+        &mut self,
+        prior: &Value,
+        planned: &Value,
+        changed: &[Path],
+    ) -> Returned<Vec<u8>> {
+        let name = self.type_name();
+        let prior = encode(prior);
+        let planned = encode(planned);
+        let changed: Vec<_> = changed.iter().map(path_out).collect();
+        self.write("update", move |live| {
+            Box::pin(async move {
+                let (operations, store) = live.operations()?;
+                operations
+                    .call_update(store, &name, &prior, &planned, &changed)
+                    .await
+            })
+        })
+        .await
+    }
+
+    async fn delete(&mut self, prior: &Value) -> Returned<()> {
+        let name = self.type_name();
+        let prior = encode(prior);
+        export!(
+            self,
+            Activity::Operation("delete"),
+            operations.call_delete(&name, &prior)
+        )
+    }
+
+    async fn import(&mut self, by: ImportBy<'_>) -> Returned<Vec<u8>> {
+        let name = self.type_name();
+        let by = match by {
+            ImportBy::Id(id) => operations::ImportBy::Id(id.into()),
+            ImportBy::Identity(identity) => operations::ImportBy::Identity(encode(identity)),
         };
-        self.store.data_mut().locks.clear();
-        returned
+        export!(
+            self,
+            Activity::Operation("import"),
+            operations.call_import(&name, &by)
+        )
     }
 
-    fn subject(&self) -> Result<call::Subject> {
-        let (kind, name) = self.store.data().call()?.subject();
-        let kind = match kind {
-            Kind::Provider => call::Kind::Provider,
-            Kind::ProviderMeta => call::Kind::ProviderMeta,
-            Kind::Resource => call::Kind::Resource,
-            Kind::DataSource => call::Kind::DataSource,
-            Kind::Ephemeral => call::Kind::Ephemeral,
-            Kind::List => call::Kind::List,
-            Kind::Action => call::Kind::Action,
-            Kind::StateStore => call::Kind::StateStore,
-            Kind::Function => call::Kind::Function,
+    async fn upgrade(&mut self, part: Part, version: u32, old: &Value) -> Returned<Vec<u8>> {
+        let name = self.type_name();
+        let part = match part {
+            Part::State => operations::Part::State,
+            Part::Identity => operations::Part::Identity,
         };
-        Ok(call::Subject {
-            kind,
-            name: name.into(),
+        let old = encode(old);
+        export!(
+            self,
+            Activity::Operation("an upgrade"),
+            operations.call_upgrade(&name, part, version, &old)
+        )
+    }
+
+    async fn move_state(&mut self, source: u32, old: &Value) -> Returned<Vec<u8>> {
+        let name = self.type_name();
+        let old = encode(old);
+        export!(
+            self,
+            Activity::Operation("a move"),
+            operations.call_move_state(&name, source, &old)
+        )
+    }
+
+    async fn evaluate(&mut self, config: &Value) -> Returned<Vec<u8>> {
+        let subject = self.subject();
+        let config = encode(config);
+        export!(
+            self,
+            Activity::Operation("a call"),
+            operations.call_evaluate(&subject, &config)
+        )
+    }
+
+    async fn renew(&mut self) -> Returned<()> {
+        let name = self.type_name();
+        export!(
+            self,
+            Activity::Unstoppable("renew"),
+            operations.call_renew(&name)
+        )
+    }
+
+    async fn close(&mut self) -> Returned<()> {
+        let name = self.type_name();
+        export!(
+            self,
+            Activity::Unstoppable("close"),
+            operations.call_close(&name)
+        )
+    }
+
+    async fn list(&mut self, config: &Value, whole: bool, limit: u64) -> Returned<()> {
+        let name = self.type_name();
+        let config = encode(config);
+        export!(
+            self,
+            Activity::Operation("a call"),
+            operations.call_list(&name, &config, whole, limit)
+        )
+    }
+
+    async fn states(&mut self, config: &Value) -> Returned<Vec<String>> {
+        let store = self.state_store(config);
+        export!(self, STORE, state_stores.call_states(&store))
+    }
+
+    async fn read_state(&mut self, config: &Value, state: &str) -> Returned<Vec<u8>> {
+        let store = self.state_store(config);
+        let state = state.to_owned();
+        export!(self, STORE, state_stores.call_read(&store, &state))
+    }
+
+    async fn write_state(&mut self, config: &Value, state: &str, contents: &[u8]) -> Returned<()> {
+        let store = self.state_store(config);
+        let state = state.to_owned();
+        let contents = contents.to_vec();
+        export!(
+            self,
+            STORE,
+            state_stores.call_write(&store, &state, &contents)
+        )
+    }
+
+    async fn delete_state(&mut self, config: &Value, state: &str) -> Returned<()> {
+        let store = self.state_store(config);
+        let state = state.to_owned();
+        export!(self, STORE, state_stores.call_delete(&store, &state))
+    }
+
+    async fn lock_state(
+        &mut self,
+        config: &Value,
+        state: &str,
+        operation: &str,
+    ) -> Returned<String> {
+        let store = self.state_store(config);
+        let state = state.to_owned();
+        let operation = operation.to_owned();
+        export!(
+            self,
+            STORE,
+            state_stores.call_lock(&store, &state, &operation)
+        )
+    }
+
+    async fn unlock_state(&mut self, config: &Value, state: &str, id: &str) -> Returned<()> {
+        let store = self.state_store(config);
+        let state = state.to_owned();
+        let id = id.to_owned();
+        export!(self, STORE, state_stores.call_unlock(&store, &state, &id))
+    }
+
+    async fn validate(&mut self, hook: u32, config: &Value) -> Returned<()> {
+        let hook = self.hook(hook);
+        let config = encode(config);
+        export!(self, Activity::Hook, hooks.call_validate(&hook, &config))
+    }
+
+    async fn default(&mut self, hook: u32) -> Returned<Vec<u8>> {
+        let hook = self.hook(hook);
+        export!(self, Activity::Hook, hooks.call_default(&hook))
+    }
+
+    async fn modify(
+        &mut self,
+        hook: u32,
+        config: &Value,
+        prior: &Value,
+        planned: &Value,
+    ) -> Returned<Modified> {
+        let hook = self.hook(hook);
+        let [config, prior, planned] = [config, prior, planned].map(encode);
+        let hooks::Modified { planned, replace } = export!(
+            self,
+            Activity::Hook,
+            hooks.call_modify(&hook, &config, &prior, &planned)
+        )?;
+        Ok(Modified {
+            planned,
+            replace: replace.into_iter().map(path_in).collect(),
         })
     }
 
-    async fn operation(&mut self, request: Request<'_>) -> Returned {
-        let subject = self.subject()?;
-        let (name, store) = (subject.name.as_str(), &mut self.store);
-        let guest = self.indices.operations.load(&mut *store, &self.instance)?;
-        Ok(match request {
-            Request::Configure(config) => guest
-                .call_configure(store, &encode(config))
-                .await?
-                .map(Reply::Bytes),
-            Request::Create(planned) => guest
-                .call_create(store, name, &encode(planned))
-                .await?
-                .map(Reply::Bytes),
-            Request::Read(state) => guest
-                .call_read(store, name, &encode(state))
-                .await?
-                .map(Reply::Bytes),
-            Request::Update {
-                prior,
-                planned,
-                changed,
-            } => {
-                let changed: Vec<_> = changed.iter().map(path_out).collect();
-                guest
-                    .call_update(store, name, &encode(prior), &encode(planned), &changed)
-                    .await?
-                    .map(Reply::Bytes)
-            }
-            Request::Delete(prior) => guest
-                .call_delete(store, name, &encode(prior))
-                .await?
-                .map(done),
-            Request::Import(by) => {
-                let by = match by {
-                    ImportBy::Id(id) => operations::ImportBy::Id(id.into()),
-                    ImportBy::Identity(identity) => {
-                        operations::ImportBy::Identity(encode(identity))
-                    }
-                };
-                guest.call_import(store, name, &by).await?.map(Reply::Bytes)
-            }
-            Request::Upgrade { part, version, old } => {
-                let part = if part == Part::State {
-                    operations::Part::State
-                } else {
-                    operations::Part::Identity
-                };
-                guest
-                    .call_upgrade(store, name, part, version, &encode(old))
-                    .await?
-                    .map(Reply::Bytes)
-            }
-            Request::Move { source, old } => guest
-                .call_move_state(store, name, source, &encode(old))
-                .await?
-                .map(Reply::Bytes),
-            Request::Evaluate(config) => guest
-                .call_evaluate(store, &subject, &encode(config))
-                .await?
-                .map(Reply::Bytes),
-            Request::Renew => guest.call_renew(store, name).await?.map(done),
-            Request::Close => guest.call_close(store, name).await?.map(done),
-            Request::List {
-                config,
-                whole,
-                limit,
-            } => guest
-                .call_list(store, name, &encode(config), whole, limit)
-                .await?
-                .map(done),
-            Request::Store { .. } | Request::Hook { .. } => {
-                unreachable!("these have interfaces of their own")
-            }
-        })
+    async fn compare(&mut self, hook: u32, old: &Value, new: &Value) -> Returned<bool> {
+        let hook = self.hook(hook);
+        let [old, new] = [old, new].map(encode);
+        export!(self, Activity::Hook, hooks.call_compare(&hook, &old, &new))
     }
 
-    async fn state_store(&mut self, config: &Value, request: StoreRequest<'_>) -> Returned {
-        let target = &state_stores::Store {
-            name: self.subject()?.name,
-            config: encode(config),
-        };
-        let store = &mut self.store;
-        let guest = self.indices.stores.load(&mut *store, &self.instance)?;
-        Ok(match request {
-            StoreRequest::States => guest.call_states(store, target).await?.map(Reply::Names),
-            StoreRequest::Read { state } => guest
-                .call_read(store, target, state)
-                .await?
-                .map(Reply::Bytes),
-            StoreRequest::Write { state, contents } => guest
-                .call_write(store, target, state, contents)
-                .await?
-                .map(done),
-            StoreRequest::Delete { state } => {
-                guest.call_delete(store, target, state).await?.map(done)
-            }
-            StoreRequest::Lock { state, operation } => guest
-                .call_lock(store, target, state, operation)
-                .await?
-                .map(|id| Reply::Names(vec![id])),
-            StoreRequest::Unlock { state, id } => {
-                guest.call_unlock(store, target, state, id).await?.map(done)
-            }
-        })
+    async fn key(&mut self, hook: u32, value: &Value) -> Returned<Vec<u8>> {
+        let hook = self.hook(hook);
+        let value = encode(value);
+        export!(self, Activity::Hook, hooks.call_key(&hook, &value))
     }
 
-    async fn hook(&mut self, id: u32, request: HookRequest<'_>) -> Returned {
-        let loaded = match self.hooks.take() {
-            Some(loaded) => loaded,
-            None => {
-                let hook = hooks::Hook {
-                    subject: self.subject()?,
-                    id,
-                };
-                Box::new((
-                    self.indices.hooks.load(&mut self.store, &self.instance)?,
-                    hook,
-                ))
-            }
-        };
-        let ((guest, hook), store) = (&mut **self.hooks.insert(loaded), &mut self.store);
-        hook.id = id;
-        Ok(match request {
-            HookRequest::Validate(config) => guest
-                .call_validate(store, hook, &encode(config))
-                .await?
-                .map(done),
-            HookRequest::Default => guest.call_default(store, hook).await?.map(Reply::Bytes),
-            HookRequest::Modify {
-                config,
-                prior,
-                planned,
-            } => {
-                let modified = guest
-                    .call_modify(
-                        store,
-                        hook,
-                        &encode(config),
-                        &encode(prior),
-                        &encode(planned),
-                    )
-                    .await?;
-                modified.map(|hooks::Modified { planned, replace }| Reply::Modified {
-                    planned,
-                    replace: replace.into_iter().map(path_in).collect(),
-                })
-            }
-            HookRequest::Compare { old, new } => guest
-                .call_compare(store, hook, &encode(old), &encode(new))
-                .await?
-                .map(Reply::Flag),
-            HookRequest::Key(value) => guest
-                .call_key(store, hook, &encode(value))
-                .await?
-                .map(Reply::Bytes),
-        })
+    async fn pause(&mut self, duration: Duration) -> Returned<()> {
+        self.wait(duration).await
     }
 }
+
+const STORE: Activity = Activity::Unstoppable("a call");

@@ -62,7 +62,7 @@ fn complete_attribute(attribute: &mut Node, kind: Kind) {
         }
     }
     // Only a value that the provider may supply has anything to promise.
-    if !attribute.is_computed() {
+    if !attribute.is_computed() && attribute.default.is_none() {
         attribute.refinements.not_null = false;
     }
     // The reply to an update could not say what it has become.

@@ -1,0 +1,249 @@
+//! A guest's instance while it serves one RPC: the deadline of each call, and what becomes of a failure.
+
+use crate::{
+    bindings::{
+        exports::tfwasm::plugin::{hooks, operations, state_stores},
+        tfwasm::plugin::{call, types},
+    },
+    component::{Exports, ProviderExports},
+    instance::{self, Deadline, Ending, InstanceData, Scope},
+    runtime::{Allocation, Runtime},
+};
+use futures_util::future::BoxFuture;
+use std::{sync::Arc, time::Duration};
+use tfwasm_engine::{Call, Failure, Returned};
+use tfwasm_wit::{Diagnostic, Value, codec::msgpack::encode, schema::Kind};
+use wasmtime::{Result, Store, component};
+
+/// A trap, or else what the export returned.
+type Outcome<T> = Result<Result<T, types::Diagnostic>>;
+
+/// What a call is, with the name that messages give it.
+#[derive(Clone, Copy)]
+pub enum Activity {
+    Operation(&'static str),
+    /// A create or update. An answer on its way is awaited past the deadline, since it may name a new object.
+    Write(&'static str),
+    /// A client makes these calls on its way out, and a lease or a state would be lost without them.
+    Unstoppable(&'static str),
+    Hook,
+}
+
+/// An instance and its exports. Each interface is type-checked only if it is used.
+pub struct LiveInstance {
+    runtime: &'static Runtime,
+    store: Store<InstanceData>,
+    instance: component::Instance,
+    indices: Arc<ProviderExports>,
+    /// Kept, since one RPC may call thousands of hooks.
+    hooks: Option<Box<hooks::Guest>>,
+}
+
+impl LiveInstance {
+    pub async fn start(scope: &Arc<Scope>) -> Result<Self, Diagnostic> {
+        let unusable = |detail| Diagnostic::error("Cannot load a guest", detail);
+        let loaded = scope
+            .tenant
+            .component
+            .load(Allocation::Fresh)
+            .map_err(unusable)?;
+        let Exports::Provider(indices) = &loaded.exports else {
+            return Err(unusable(format!("The {} is a modifier.", scope.tenant.who)));
+        };
+        let (store, instance) = instance::start(scope, loaded).await?;
+        Ok(Self {
+            runtime: loaded.runtime,
+            store,
+            instance,
+            indices: indices.clone(),
+            hooks: None,
+        })
+    }
+
+    pub async fn describe(mut self, scope: &Scope) -> Result<String, Diagnostic> {
+        let runtime = self.runtime;
+        let describe = async {
+            let (operations, store) = self.operations()?;
+            operations.call_describe(store).await
+        };
+        let described =
+            instance::run(scope, runtime, "describe", scope.hook_deadline(), describe).await?;
+        described.map_err(|error| scope.refusals.add_to(error.into()))
+    }
+
+    pub fn operations(&mut self) -> Result<(operations::Guest, &mut Store<InstanceData>)> {
+        let operations = self
+            .indices
+            .operations
+            .load(&mut self.store, &self.instance)?;
+        Ok((operations, &mut self.store))
+    }
+
+    pub fn state_stores(&mut self) -> Result<(state_stores::Guest, &mut Store<InstanceData>)> {
+        let state_stores = self.indices.stores.load(&mut self.store, &self.instance)?;
+        Ok((state_stores, &mut self.store))
+    }
+
+    pub fn hooks(&mut self) -> Result<(&hooks::Guest, &mut Store<InstanceData>)> {
+        let hooks = match self.hooks.take() {
+            Some(hooks) => hooks,
+            None => Box::new(self.indices.hooks.load(&mut self.store, &self.instance)?),
+        };
+        Ok((self.hooks.insert(hooks), &mut self.store))
+    }
+}
+
+pub struct RunningGuest {
+    scope: Arc<Scope>,
+    call: Arc<Call>,
+    /// Or what ended it.
+    instance: Result<LiveInstance, Diagnostic>,
+}
+
+impl RunningGuest {
+    pub async fn start(scope: Arc<Scope>, call: Arc<Call>) -> Result<Self, Diagnostic> {
+        let instance = Ok(LiveInstance::start(&scope).await?);
+        Ok(Self {
+            scope,
+            call,
+            instance,
+        })
+    }
+
+    pub async fn run<T>(
+        &mut self,
+        activity: Activity,
+        export: impl for<'a> FnOnce(&'a mut LiveInstance) -> BoxFuture<'a, Outcome<T>>,
+    ) -> Returned<T> {
+        let deadline = self.deadline(activity);
+        let scope = &self.scope;
+        let live = self
+            .instance
+            .as_mut()
+            .map_err(|ending| Failure::Fatal(ending.clone()))?;
+        let runtime = live.runtime;
+        scope
+            .stop
+            .ignore(matches!(activity, Activity::Unstoppable(_)));
+        let guest_code = async {
+            let outcome = export(live).await;
+            live.store.data_mut().locks.clear();
+            // Its waits were cut short, so a late result is no success.
+            if scope.stop.has_expired() {
+                Err(Ending::TimedOut(deadline).into())
+            } else {
+                outcome
+            }
+        };
+        match instance::run(scope, runtime, activity.name(), deadline, guest_code).await {
+            Ok(Ok(returned)) => {
+                scope.warn_of_refusals();
+                Ok(returned)
+            }
+            Ok(Err(error)) => Err(Failure::Returned(scope.refusals.add_to(error.into()))),
+            Err(ending) => {
+                // Dropping the store frees its locks and closes its sockets.
+                self.instance = Err(ending.clone());
+                Err(Failure::Fatal(ending))
+            }
+        }
+    }
+
+    /// Runs a create or update. A result that comes too late still says what exists.
+    pub async fn write(
+        &mut self,
+        name: &'static str,
+        export: impl for<'a> FnOnce(&'a mut LiveInstance) -> BoxFuture<'a, Outcome<Vec<u8>>>
+        + Send
+        + 'static,
+    ) -> Returned<Vec<u8>> {
+        let (scope, call) = (self.scope.clone(), self.call.clone());
+        self.run(Activity::Write(name), move |live| {
+            Box::pin(async move {
+                let outcome = export(live).await;
+                if scope.stop.has_expired()
+                    && let Ok(Ok(state)) = &outcome
+                {
+                    _ = call.checkpoint(state);
+                }
+                outcome
+            })
+        })
+        .await
+    }
+
+    pub async fn wait(&mut self, duration: Duration) -> Returned<()> {
+        let waited = self
+            .scope
+            .stop
+            .interrupt(tokio::time::sleep(duration))
+            .await;
+        waited.ok_or_else(|| Failure::Returned(Diagnostic::error("Operation stopped", "")))
+    }
+
+    fn deadline(&self, activity: Activity) -> Deadline {
+        if let Activity::Hook = activity {
+            return self.scope.hook_deadline();
+        }
+        let winds_down = matches!(activity, Activity::Write(_));
+        match self.call.timeout() {
+            Some(after) => Deadline {
+                after,
+                setting: "its `timeouts`",
+                winds_down,
+            },
+            None => Deadline {
+                after: self.scope.tenant.limits.operation_seconds.duration(),
+                setting: "`limits.operation_seconds` in tfwasm.toml",
+                winds_down,
+            },
+        }
+    }
+
+    pub fn type_name(&self) -> String {
+        let (_, name) = self.call.subject();
+        name.into()
+    }
+
+    pub fn subject(&self) -> call::Subject {
+        let (kind, name) = self.call.subject();
+        let kind = match kind {
+            Kind::Provider => call::Kind::Provider,
+            Kind::ProviderMeta => call::Kind::ProviderMeta,
+            Kind::Resource => call::Kind::Resource,
+            Kind::DataSource => call::Kind::DataSource,
+            Kind::Ephemeral => call::Kind::Ephemeral,
+            Kind::List => call::Kind::List,
+            Kind::Action => call::Kind::Action,
+            Kind::StateStore => call::Kind::StateStore,
+            Kind::Function => call::Kind::Function,
+        };
+        call::Subject {
+            kind,
+            name: name.into(),
+        }
+    }
+
+    pub fn hook(&self, id: u32) -> hooks::Hook {
+        hooks::Hook {
+            subject: self.subject(),
+            id,
+        }
+    }
+
+    pub fn state_store(&self, config: &Value) -> state_stores::Store {
+        state_stores::Store {
+            name: self.type_name(),
+            config: encode(config),
+        }
+    }
+}
+
+impl Activity {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Operation(name) | Self::Write(name) | Self::Unstoppable(name) => name,
+            Self::Hook => "a hook",
+        }
+    }
+}
