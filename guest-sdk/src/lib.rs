@@ -54,7 +54,10 @@ pub use kinds::{
 pub use model::{Computed, Literal, Maybe, Model, Nulls, Set, shape, strings};
 pub use provider::Provider;
 pub use schema::{Limits, Names, Plan, Rule, Schema};
-pub use services::{Lock, Stopped, cache, env, http, lock, sleep, stopping, throttle, wait_until};
+pub use services::{
+    Lock, Stopped, block_on, cache, env, http, lock, run_helper, sleep, socket, stopping, throttle,
+    wait_until,
+};
 pub use tfwasm_macros::{Model, define, function};
 pub use tfwasm_wit::{
     Diagnostic, Number, Path, Step, Text, Type, Value, ValueError,

@@ -6,6 +6,6 @@ pub mod mock;
 mod programs;
 mod providers;
 
-pub use programs::{Client, etcd, gitea, openssl, root, tfwasm};
+pub use programs::{Client, etcd, gitea, openssl, postgresql, root, tfwasm};
 pub use providers::{example, go_provider, guest, manifest, real_random};
 pub use tfwasm_testing::*;

@@ -41,6 +41,16 @@ pub fn openssl() -> PathBuf {
     tool("openssl-3.5.9/bin/openssl")
 }
 
+/// One of PostgreSQL's programs. It will not run as root, so root's copy lies where another user can reach it.
+pub fn postgresql(program: &str) -> PathBuf {
+    let path = format!("postgresql-18.6/bin/{program}");
+    if rustix::process::geteuid().is_root() {
+        tool(&format!("/var/cache/tfwasm-tools/{path}"))
+    } else {
+        tool(&path)
+    }
+}
+
 pub(crate) fn tool(path: &str) -> PathBuf {
     let cache = || {
         env::var_os("XDG_CACHE_HOME")

@@ -4,7 +4,7 @@ use super::host;
 use crate::{Error, Result};
 
 /// None if the variable is unset, and an error if it is not granted. `std::env::var` takes both for unset, though
-/// the user is warned of the missing grant either way.
+/// the user is warned of the missing grant if the variable is set.
 pub fn var(name: &str) -> Result<Option<String>> {
     host::variable(name).map_err(Error::new)
 }

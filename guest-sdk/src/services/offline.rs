@@ -1,6 +1,6 @@
 //! The host's services in memory, one set for each thread, on a clock that only waiting moves.
 
-use crate::bindings::services::{Interruption, Tls};
+use crate::bindings::services::{HelperFailure, Interruption, Tls};
 use std::{
     cell::{Cell, RefCell},
     collections::HashMap,
@@ -51,6 +51,14 @@ pub fn throttle(_: &str, _: u64, _: u32) -> Result<(), Interruption> {
 
 pub fn variable(name: &str) -> Result<Option<String>, String> {
     Ok(std::env::var(name).ok())
+}
+
+pub fn run_helper(_: &[String]) -> Result<String, HelperFailure> {
+    Err(HelperFailure::Failed("a unit test runs no helper".into()))
+}
+
+pub fn socket_address(_: &str) -> Result<String, String> {
+    Err("a unit test has no sockets".into())
 }
 
 pub fn set_tls(_: &str, _: &Tls) -> Result<(), String> {

@@ -15,6 +15,7 @@ wasmtime::component::bindgen!({
         "tfwasm:plugin/services.sleep": async | trappable,
         "tfwasm:plugin/services.lock": async | trappable,
         "tfwasm:plugin/services.throttle": async | trappable,
+        "tfwasm:plugin/services.run-helper": async | trappable,
         default: trappable,
     },
     exports: { default: async },

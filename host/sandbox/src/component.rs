@@ -9,7 +9,7 @@ use crate::{
 use anyhow::{Context, Result, anyhow, bail};
 use semver::{Version, VersionReq};
 use std::{
-    path::PathBuf,
+    path::{Path, PathBuf},
     sync::{Arc, OnceLock},
 };
 use tfwasm_engine::{Guest, Modifier};
@@ -126,6 +126,10 @@ impl Component {
 
     pub(crate) fn name(&self) -> &str {
         &self.0.name
+    }
+
+    pub(crate) fn wasm(&self) -> &Path {
+        &self.0.wasm
     }
 
     pub(crate) fn limits(&self) -> Limits {

@@ -6,6 +6,7 @@
 mod bindings;
 mod component;
 mod grants;
+mod helper;
 mod http;
 mod instance;
 mod limits;

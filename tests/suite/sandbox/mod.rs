@@ -2,14 +2,19 @@
 //! loopback servers of the test's own.
 
 mod chaos;
+mod crates;
+mod debugging;
 mod faults;
 mod files;
+mod grants;
 mod guests;
+mod helpers;
 #[cfg(target_os = "linux")]
 mod idle;
 mod network;
 mod secrets;
 mod services;
+mod sockets;
 mod stop;
 mod surroundings;
 mod vms;
@@ -19,6 +24,7 @@ use tfwasm_tests::{
     mock::{Mock, Response},
 };
 
+const NOBODY: u32 = 65534;
 const APPLY: [&str; 3] = ["apply", "-auto-approve", "-json"];
 
 fn acme() -> Test {
@@ -74,4 +80,20 @@ fn paths(api: &Mock) -> Vec<String> {
         .into_iter()
         .map(|request| format!("{} {}", request.method, request.path))
         .collect()
+}
+
+fn is_root() -> bool {
+    rustix::process::geteuid().is_root()
+}
+
+/// Waits for something outside this process, for far longer than it can take.
+#[track_caller]
+fn eventually(what: &str, has_happened: impl Fn() -> bool) {
+    for _ in 0..1200 {
+        if has_happened() {
+            return;
+        }
+        std::thread::sleep(std::time::Duration::from_millis(50));
+    }
+    panic!("waited in vain until {what}");
 }

@@ -10,7 +10,6 @@ use std::{
 };
 use tempfile::TempDir;
 
-const NOBODY: u32 = 65534;
 const INSTALL: &str = "./tfwasm install . --mirror mirror";
 const USE: &str = "rm -f .terraform.lock.hcl *.tfstate; ./client init -plugin-dir=mirror && ./client apply -auto-approve";
 
@@ -96,10 +95,6 @@ impl Site {
         assert!(printed.contains("10 added"), "{printed}");
         printed
     }
-}
-
-fn is_root() -> bool {
-    rustix::process::geteuid().is_root()
 }
 
 fn only(folder: &Path) -> PathBuf {

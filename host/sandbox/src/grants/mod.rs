@@ -21,7 +21,7 @@ pub use grant::Grant;
 pub use insecure::InsecureGrant;
 pub use network::{AddressPattern, OriginPattern};
 pub use path::GrantedPath;
-pub(crate) use path::normalize;
+pub(crate) use path::{expand_home, normalize};
 pub(crate) use refusal::Attempt;
 pub(crate) use resolved::ResolvedGrants;
 pub use user::{GuestGrants, UserGrants};

@@ -17,12 +17,16 @@ impl GrantedPath {
 }
 
 /// A relative path starts at the working directory, and `~` at the user's home.
-pub(crate) fn absolute(path: &Path) -> Option<PathBuf> {
-    let expanded = match path.strip_prefix("~") {
-        Ok(rest) => env::home_dir()?.join(rest),
-        Err(_) => path.into(),
-    };
-    Some(normalize(&path::absolute(expanded).ok()?))
+pub(super) fn absolute(path: &Path) -> Option<PathBuf> {
+    Some(normalize(&path::absolute(expand_home(path)?).ok()?))
+}
+
+/// None if the path starts with `~` and the user has no home.
+pub(crate) fn expand_home(path: &Path) -> Option<PathBuf> {
+    match path.strip_prefix("~") {
+        Ok(rest) => Some(env::home_dir()?.join(rest)),
+        Err(_) => Some(path.into()),
+    }
 }
 
 /// Removes `.` and `..` without looking at any file.

@@ -10,7 +10,7 @@ use std::{
     path::{Path, PathBuf},
 };
 use tfwasm_wit::Value;
-use url::Url;
+use url::{Host, Url};
 
 /// WASI has no Unix sockets, so a guest reaches the first granted one as port 1 of this address, and so on. Nothing
 /// is sent to the address itself.
@@ -42,6 +42,14 @@ pub(super) struct Misfit {
 impl ResolvedGrants {
     pub fn allows_request(&self, url: &Url) -> bool {
         self.http.iter().any(|origin| origin.admits(url))
+    }
+
+    pub fn allows_connection(&self, host: &Host, port: u16) -> bool {
+        self.tcp.iter().any(|address| address.admits(host, port))
+    }
+
+    pub fn allows_lookup(&self, host: &Host) -> bool {
+        self.tcp.iter().any(|address| address.has_host(host))
     }
 
     /// Whether the user's provider block has turned off the check of certificates, through `allow.insecure`.

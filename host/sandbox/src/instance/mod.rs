@@ -7,11 +7,12 @@ mod output;
 mod refusals;
 mod scope;
 mod secrets;
+mod stack_trace;
 mod stop;
 
 pub(crate) use deadline::Deadline;
 pub(crate) use failure::Ending;
-pub(crate) use output::Printer;
+pub(crate) use output::{Printer, Stream};
 pub(crate) use refusals::REFUSED;
 pub(crate) use scope::Scope;
 pub(crate) use stop::Pending;
@@ -21,7 +22,7 @@ use crate::{
     http::Sender,
     runtime::Runtime,
     tenant::Held,
-    wasi::{self, Files, Network},
+    wasi::{self, Files, Network, UnixSockets},
 };
 use memory::Memory;
 use std::{collections::HashMap, sync::Arc};
@@ -44,6 +45,7 @@ pub(crate) struct InstanceData {
     pub table: ResourceTable,
     pub files: Files,
     pub network: Network,
+    pub unix_sockets: UnixSockets,
     pub locks: HashMap<String, Held>,
     wasi: WasiCtx,
     http: WasiHttpCtx,
@@ -83,6 +85,7 @@ pub(crate) async fn start(
         memory: Memory::new(limits.memory_mib.bytes()),
         table: ResourceTable::new(),
         files: Files::default(),
+        unix_sockets: UnixSockets::default(),
         locks: HashMap::new(),
         scope: scope.clone(),
         network,

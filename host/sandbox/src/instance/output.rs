@@ -28,14 +28,66 @@ struct Tally {
     /// In the current export.
     dropped: usize,
     warned: bool,
-    /// Stdout and stderr. Each is logged whole, so that a secret written in pieces is still masked.
-    printed: [Vec<u8>; 2],
+    stdout: Printed,
+    stderr: Printed,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Stream {
+    Stdout,
+    Stderr,
+}
+
+/// What the current export has written to one stream. It is logged whole, so that a secret written in pieces is still
+/// masked. Only when debugging is each line logged as it ends.
+#[derive(Default)]
+struct Printed {
+    bytes: Vec<u8>,
+    /// How many of them have been logged.
+    logged: usize,
+}
+
+impl Tally {
+    fn printed(&mut self, stream: Stream) -> &mut Printed {
+        match stream {
+            Stream::Stdout => &mut self.stdout,
+            Stream::Stderr => &mut self.stderr,
+        }
+    }
+}
+
+impl Printed {
+    fn log_up_to(&mut self, end: usize, stream: Stream, scope: &Scope) {
+        if end <= self.logged {
+            return;
+        }
+        let text = String::from_utf8_lossy(&self.bytes[self.logged..end]);
+        self.logged = end;
+        let name = match stream {
+            Stream::Stdout => "stdout",
+            Stream::Stderr => "stderr",
+        };
+        match &scope.call {
+            Some(call) => call.log(Level::Debug, format!("{name}: {}", text.trim_end())),
+            // With no call there is nothing to mask with, and a modifier may have been shown secrets.
+            None => {
+                log::debug!(target: "tfwasm", "the {} wrote {} bytes to {name}", scope.tenant.who, text.len())
+            }
+        }
+    }
+}
+
+/// How many bytes the lines that have ended take.
+fn whole_lines(bytes: &[u8]) -> usize {
+    let last_end = bytes.iter().rposition(|byte| *byte == b'\n');
+    last_end.map_or(0, |index| index + 1)
 }
 
 impl Output {
     /// Whether a log line still fits. A talkative guest only loses lines; one that never stops is ended.
     pub fn admit_log(&self, scope: &Scope, bytes: usize) -> Result<bool> {
-        let (mut tally, limits) = (crate::lock(&self.0), &scope.tenant.limits);
+        let mut tally = crate::lock(&self.0);
+        let limits = &scope.tenant.limits;
         tally.logged = tally.logged.saturating_add(bytes + OVERHEAD);
         if tally.logged <= limits.log_mib.bytes() {
             return Ok(true);
@@ -59,6 +111,16 @@ impl Output {
         }
     }
 
+    fn print(&self, scope: &Scope, stream: Stream, bytes: &[u8]) {
+        let mut tally = crate::lock(&self.0);
+        let printed = tally.printed(stream);
+        let start = printed.bytes.len();
+        printed.bytes.extend_from_slice(bytes);
+        if bytes.contains(&b'\n') && tfwasm_engine::debugging() {
+            printed.log_up_to(start + whole_lines(bytes), stream, scope);
+        }
+    }
+
     /// Logs what the export printed, and returns its stderr.
     pub fn flush(&self, scope: &Scope, succeeded: bool) -> String {
         let mut tally = crate::lock(&self.0);
@@ -71,33 +133,23 @@ impl Output {
             );
             scope.warn("Guest logged too much", detail);
         }
-        let [stdout, stderr] = mem::take(&mut tally.printed).map(|mut bytes| {
+        for stream in [Stream::Stdout, Stream::Stderr] {
+            let printed = tally.printed(stream);
             if cut_short {
                 // The last line may end inside a secret.
-                bytes.truncate(bytes.iter().rposition(|byte| *byte == b'\n').unwrap_or(0));
+                printed.bytes.truncate(whole_lines(&printed.bytes));
             }
-            String::from_utf8_lossy(&bytes).into_owned()
-        });
-        for (name, text) in [("stdout", &stdout), ("stderr", &stderr)]
-            .into_iter()
-            .filter(|(_, text)| !text.is_empty())
-        {
-            match &scope.call {
-                Some(call) => call.log(Level::Debug, format!("{name}: {text}")),
-                // With no call there is nothing to mask with, and a modifier may have been shown secrets.
-                None => {
-                    log::debug!(target: "tfwasm", "the {} wrote {} bytes to {name}", scope.tenant.who, text.len())
-                }
-            }
+            printed.log_up_to(printed.bytes.len(), stream, scope);
         }
-        stderr
+        tally.stdout = Printed::default();
+        String::from_utf8_lossy(&mem::take(&mut tally.stderr).bytes).into_owned()
     }
 }
 
 #[derive(Clone)]
 pub(crate) struct Printer {
     pub scope: Arc<Scope>,
-    pub is_stderr: bool,
+    pub stream: Stream,
 }
 
 impl OutputStream for Printer {
@@ -107,7 +159,7 @@ impl OutputStream for Printer {
             .admit_log(&self.scope, bytes.len())
             .map_err(StreamError::Trap)?
         {
-            crate::lock(&output.0).printed[usize::from(self.is_stderr)].extend_from_slice(&bytes);
+            output.print(&self.scope, self.stream, &bytes);
         }
         Ok(())
     }

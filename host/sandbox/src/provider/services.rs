@@ -1,11 +1,16 @@
 //! The WIT interface `services`.
 
 use crate::{
-    bindings::tfwasm::plugin::services::{Host, Interruption, Tls},
+    bindings::tfwasm::plugin::services::{HelperFailure, Host, Interruption, Tls},
+    grants::Attempt,
+    helper,
     instance::InstanceData,
     tenant::Tenant,
 };
-use std::time::{Duration, Instant};
+use std::{
+    fs,
+    time::{Duration, Instant},
+};
 use wasmtime::{Result, ensure};
 
 type Waited = Result<Result<(), Interruption>>;
@@ -48,9 +53,11 @@ impl Host for InstanceData {
         );
         let lock = self.tenant()?.locks.named(&name)?;
         let held = self.scope.stop.interrupt(lock.lock_owned()).await;
-        Ok(held
-            .map(|held| drop(self.locks.insert(name, held)))
-            .ok_or(Interruption::Stopped))
+        let Some(held) = held else {
+            return Ok(Err(Interruption::Stopped));
+        };
+        self.locks.insert(name, held);
+        Ok(Ok(()))
     }
 
     fn unlock(&mut self, name: String) -> Result<()> {
@@ -87,6 +94,43 @@ impl Host for InstanceData {
             self.scope.refuse(attempt);
             format!("the environment variable {name:?} is not granted")
         }))
+    }
+
+    async fn run_helper(&mut self, command: Vec<String>) -> Result<Result<String, HelperFailure>> {
+        let failed = |reason: String| {
+            let program = command.first().map_or("", String::as_str);
+            Ok(Err(HelperFailure::Failed(format!("{program}: {reason}"))))
+        };
+        if !self.scope.tenant.grants.allows_command(&command) {
+            self.scope.refuse(Attempt::Run(command.clone()));
+            return failed("this command is not granted".into());
+        }
+        let finished = match self.scope.stop.interrupt(helper::run(&command)).await {
+            Some(Ok(finished)) => finished,
+            Some(Err(error)) => return failed(format!("{error:#}")),
+            None => return Ok(Err(HelperFailure::Stopped)),
+        };
+        // Even after a failure, as stderr may repeat it.
+        self.scope.add_secret(finished.stdout.clone())?;
+        if !finished.status.success() {
+            let report = format!("it ended with {}\n{}", finished.status, finished.stderr);
+            return failed(report.trim_end().into());
+        }
+        Ok(Ok(finished.stdout))
+    }
+
+    fn socket_address(&mut self, path: String) -> Result<Result<String, String>> {
+        let grants = &self.scope.tenant.grants;
+        let Some(address) = grants.address_of_socket(&path) else {
+            let error = format!("the socket {path:?} is not granted");
+            self.scope.refuse(Attempt::Socket(path));
+            return Ok(Err(error));
+        };
+        // A library that fails to connect would name only the address.
+        if let Some(Err(error)) = grants.socket_at(address).map(fs::metadata) {
+            return Ok(Err(format!("the socket {path:?} cannot be used: {error}")));
+        }
+        Ok(Ok(address.to_string()))
     }
 
     fn set_tls(&mut self, url: String, Tls { ca, identity }: Tls) -> Result<Result<(), String>> {

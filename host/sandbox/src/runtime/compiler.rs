@@ -1,6 +1,7 @@
 //! From a component's bytes to native code.
 
 use super::{
+    DebugInfo,
     code::{COMPONENT_BYTES, checksum, is_intact},
     config, version,
 };
@@ -12,16 +13,19 @@ use wasmtime::Engine;
 /// Changes whenever code that was precompiled earlier cannot be used, even between two builds of one version.
 pub fn compiler_key() -> Result<String> {
     let mut settings = Hasher::new();
-    compiler(None)?
+    compiler(None, false)?
         .precompile_compatibility_hash()
         .hash(&mut settings);
     Ok(format!("{}-{:08x}", version(), settings.finalize()))
 }
 
-fn compiler(triple: Option<&str>) -> Result<Engine> {
-    Ok(Engine::new(config()?.target(
-        triple.unwrap_or(&target_lexicon::HOST.to_string()),
-    )?)?)
+/// `for_debugging` keeps the map from native code back to the component, which leads a stack trace to its lines.
+fn compiler(triple: Option<&str>, for_debugging: bool) -> Result<Engine> {
+    let mut config = config()?;
+    config
+        .target(triple.unwrap_or(&target_lexicon::HOST.to_string()))?
+        .generate_address_map(for_debugging);
+    Ok(Engine::new(&config)?)
 }
 
 /// Reads a `.wasm` file, unless it is too large or no component.
@@ -59,7 +63,8 @@ fn check(wasm: &[u8]) -> Result<()> {
 /// Compiles for the baseline CPU of a target triple, by default this host's.
 pub fn precompile(wasm: &[u8], triple: Option<&str>) -> Result<Vec<u8>> {
     check(wasm)?;
-    let mut code = compiler(triple)?.precompile_component(wasm)?;
+    let for_debugging = DebugInfo::find(wasm).is_some();
+    let mut code = compiler(triple, for_debugging)?.precompile_component(wasm)?;
     code.extend(checksum(code.chain(wasm))?);
     Ok(code)
 }

@@ -3,13 +3,15 @@
 mod code;
 #[cfg(feature = "compiler")]
 pub(crate) mod compiler;
+mod debug_info;
 mod ticker;
 
 pub use code::COMPONENT_BYTES;
 pub(crate) use code::load;
+pub(crate) use debug_info::DebugInfo;
 
 use crate::{instance::InstanceData, provider, wasi};
-use std::{collections::BTreeMap, sync::Mutex};
+use std::{collections::BTreeMap, num::NonZeroUsize, sync::Mutex};
 use ticker::Ticker;
 use wasmtime::{
     Config, Enabled, Engine, ModuleVersionStrategy, PoolingAllocationConfig, Result,
@@ -21,6 +23,9 @@ const HOST_STACK: usize = 1 << 20;
 
 /// The address space that a memory starts with. The default of 4 GiB does not fit under `ulimit -v`.
 const RESERVATION: usize = 64 << 20;
+
+/// How deep a stack trace goes. A panic itself takes a dozen frames.
+const STACK_TRACE_FRAMES: usize = 64;
 
 /// Few instances overlap, as those that are pooled never wait.
 const SLOTS: u32 = 8;
@@ -58,6 +63,9 @@ impl Runtime {
         config
             .max_wasm_stack(stack)
             .async_stack_size(stack + HOST_STACK);
+        if tfwasm_engine::debugging() {
+            config.wasm_backtrace_max_frames(NonZeroUsize::new(STACK_TRACE_FRAMES));
+        }
         let engine = Engine::new(&config)?;
         let mut linker = Linker::new(&engine);
         wasi::link(&mut linker)?;
@@ -110,7 +118,7 @@ fn config() -> Result<Config> {
         .memory_reservation(RESERVATION as u64)
         .memory_reservation_for_growth(128 << 20)
         .memory_guard_size(64 << 10)
-        // Errors name a source line, not frames, and these tables are much of a precompiled file.
+        // Only debugging needs frames, and these tables are much of a precompiled file.
         .wasm_backtrace_max_frames(None)
         .generate_address_map(false)
         .native_unwind_info(false)

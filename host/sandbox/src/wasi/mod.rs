@@ -1,16 +1,18 @@
-//! WASI 0.2, with our own files, name lookup and timers in place of wasmtime's.
+//! WASI 0.2, with our own files, name lookup and timers in place of wasmtime's, and with Unix sockets.
 
 mod clocks;
 mod files;
 mod network;
+mod unix_sockets;
 
 pub(crate) use files::Files;
 pub(crate) use network::Network;
+pub(crate) use unix_sockets::UnixSockets;
 
-use crate::instance::{InstanceData, Printer, Scope};
+use crate::instance::{InstanceData, Printer, Scope, Stream};
 use std::sync::Arc;
 use wasmtime::{Result, component::Linker};
-use wasmtime_wasi::{Deterministic, WasiCtx};
+use wasmtime_wasi::{Deterministic, TrappableError, WasiCtx};
 
 pub(crate) fn link(linker: &mut Linker<InstanceData>) -> Result<()> {
     wasmtime_wasi::p2::add_to_linker_async(linker)?;
@@ -18,18 +20,30 @@ pub(crate) fn link(linker: &mut Linker<InstanceData>) -> Result<()> {
     linker.allow_shadowing(true);
     clocks::link(linker)?;
     files::link(linker)?;
-    network::link(linker)
+    network::link(linker)?;
+    unix_sockets::link(linker)
+}
+
+/// What a replaced WASI method returns: an error code goes to the guest, and any other error traps.
+fn answer<T, Code>(result: Result<T, TrappableError<Code>>) -> Result<(Result<T, Code>,)>
+where
+    Code: std::error::Error + Send + Sync + 'static,
+{
+    match result {
+        Ok(value) => Ok((Ok(value),)),
+        Err(error) => Ok((Err(error.downcast()?),)),
+    }
 }
 
 pub(crate) fn context(scope: &Arc<Scope>, network: &Network) -> WasiCtx {
     let mut builder = WasiCtx::builder();
-    let printer = |is_stderr| Printer {
+    let printer = |stream| Printer {
         scope: scope.clone(),
-        is_stderr,
+        stream,
     };
     builder
-        .stdout(printer(false))
-        .stderr(printer(true))
+        .stdout(printer(Stream::Stdout))
+        .stderr(printer(Stream::Stderr))
         .initial_cwd(files::WORKING_DIRECTORY);
     network.configure(&mut builder);
     for name in &scope.tenant.grants.env {

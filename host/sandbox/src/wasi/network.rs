@@ -80,29 +80,35 @@ impl Network {
     }
 
     fn admit_connection(&self, address: SocketAddr) -> bool {
-        let mut known = crate::lock(&self.known);
-        let mut hosts = known
-            .names
-            .get(&address.ip().to_canonical())
-            .cloned()
-            .unwrap_or_default();
+        let mut hosts = self.names_of(address.ip());
         hosts.push(AddressPattern::host_of(address.ip()));
-        let granted = &self.scope.tenant.grants.tcp;
-        if !hosts.iter().any(|host| {
-            granted
-                .iter()
-                .any(|grant| grant.admits(host, address.port()))
-        }) {
+        let grants = &self.scope.tenant.grants;
+        if !hosts
+            .iter()
+            .any(|host| grants.allows_connection(host, address.port()))
+        {
             self.scope.refuse(Attempt::Connect {
                 address: format!("{}:{}", hosts[0], address.port()),
             });
             return false;
         }
-        self.scope
-            .stop
-            .begin_request()
-            .map(|pending| known.connected = Some(pending))
-            .is_some()
+        self.begin_connection()
+    }
+
+    /// The names that the guest has looked up and that gave this address.
+    fn names_of(&self, address: IpAddr) -> Vec<Host> {
+        let known = crate::lock(&self.known);
+        let names = known.names.get(&address.to_canonical());
+        names.cloned().unwrap_or_default()
+    }
+
+    /// False after a stop.
+    pub(super) fn begin_connection(&self) -> bool {
+        let Some(pending) = self.scope.stop.begin_request() else {
+            return false;
+        };
+        crate::lock(&self.known).connected = Some(pending);
+        true
     }
 }
 
@@ -129,14 +135,7 @@ impl ip_name_lookup::Host for Lookup<'_> {
             .or_else(|_| Host::parse(&name));
         let host = host.map_err(|_| ErrorCode::InvalidArgument)?;
         let scope = &self.0.scope;
-        if matches!(host, Host::Domain(_))
-            && !scope
-                .tenant
-                .grants
-                .tcp
-                .iter()
-                .any(|grant| grant.has_host(&host))
-        {
+        if matches!(host, Host::Domain(_)) && !scope.tenant.grants.allows_lookup(&host) {
             scope.refuse(Attempt::LookUp {
                 host: host.to_string(),
             });

@@ -6,6 +6,7 @@ use tfwasm_sdk::{Nulls, Schema, Type, ValueError, prelude::*};
 pub fn commit(fault: &str, cx: &Context) -> Result<String> {
     match fault {
         "panic" => panic!("the wheels came off"),
+        "trap" => std::process::abort(),
         "exit" => std::process::exit(3),
         "recursion" => Ok(descend::<0>(0).to_string()),
         "large-recursion" => Ok(descend::<4096>(0).to_string()),

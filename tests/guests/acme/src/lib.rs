@@ -18,9 +18,13 @@ struct Config {
     fallback: Option<String>,
     #[tf(sensitive, validate(matches = "^tk_"))]
     token: Option<String>,
-    /// Only the manifest reads this and `database`.
+    /// Only the manifest reads this and the next five.
     mirrors: Option<Vec<String>>,
     database: Option<String>,
+    socket: Option<String>,
+    user: Option<String>,
+    command: Option<Vec<String>>,
+    insecure: Option<bool>,
     ca: Option<String>,
     certificate: Option<String>,
     #[tf(sensitive)]
@@ -79,4 +83,7 @@ provider!(|provider| provider
     .resource::<faults::Garbled>("acme_garbled")
     .ephemeral::<Lease>("acme_lease")
     .state_store::<Shelf>("acme_shelf")
-    .function::<variable>("variable"));
+    .function::<variable>("variable")
+    .ask_socket("/var/run/acme.sock")
+    .ask_run(&["acme", "token"])
+    .ask_insecure("${provider.insecure}"));

@@ -3,11 +3,11 @@
 use std::{
     env, fs,
     io::{Read, Write},
-    net::{TcpListener, TcpStream},
+    net::{Shutdown, TcpListener, TcpStream},
     thread,
     time::{Duration, UNIX_EPOCH},
 };
-use tfwasm_sdk::{Lock, cache, prelude::*};
+use tfwasm_sdk::{Lock, cache, prelude::*, socket};
 
 pub fn take(steps: &[String], cx: &Context) -> Result<Vec<String>> {
     let (mut results, mut locks) = (Vec::new(), Vec::new());
@@ -47,7 +47,11 @@ fn one(step: &str, results: &[String], locks: &mut Vec<Lock>, cx: &Context) -> R
         }
         "read" => return Ok(fs::read_to_string(argument)?),
         "list" => return list(argument),
-        "connect" => return echo(argument),
+        "connect" => return ping(TcpStream::connect(argument)?),
+        "socket" => return ping(socket::connect(argument)?),
+        "socket-http" => return request("GET", &(socket::url(argument)? + "/version"), cx),
+        "run" => return tfwasm_sdk::run_helper(argument.split('|')),
+        "log" => log::debug!("{argument}{}", results.concat()),
         "listen" => drop(TcpListener::bind(argument)?),
         "write" => fs::write(argument, "written")?,
         "mkdir" => fs::create_dir_all(argument)?,
@@ -108,9 +112,10 @@ fn list(directory: &str) -> Result<String> {
     Ok(Vec::from_iter(names.collect::<Result<BTreeSet<_>>>()?).join(" "))
 }
 
-fn echo(address: &str) -> Result<String> {
-    let (mut stream, mut answer) = (TcpStream::connect(address)?, String::new());
+fn ping(mut stream: TcpStream) -> Result<String> {
+    let mut answer = String::new();
     stream.write_all(b"ping")?;
+    stream.shutdown(Shutdown::Write)?;
     stream.read_to_string(&mut answer)?;
     Ok(answer)
 }

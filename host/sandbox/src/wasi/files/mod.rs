@@ -8,6 +8,7 @@ mod route;
 
 pub(crate) use route::Files;
 
+use super::answer;
 use crate::{grants::Attempt, instance::InstanceData};
 use std::{fs, sync::LazyLock};
 use wasmtime::{
@@ -95,13 +96,6 @@ impl preopens::Host for InstanceData {
         self.files.paths.insert(root.rep(), "/".into());
         Ok(vec![(root, "/".into())])
     }
-}
-
-fn answer<T>(result: FsResult<T>) -> Result<(Result<T, ErrorCode>,)> {
-    Ok((match result {
-        Ok(value) => Ok(value),
-        Err(error) => Err(error.downcast()?),
-    },))
 }
 
 const PASSAGE_HASH: MetadataHashValue = MetadataHashValue { lower: 0, upper: 0 };

@@ -1,0 +1,45 @@
+//! Unix sockets.
+
+use super::*;
+use std::{
+    io::{Read, Write},
+    os::unix::net::UnixListener,
+    thread,
+};
+
+#[test]
+fn only_the_granted_socket_can_be_reached() {
+    for client in Client::BOTH {
+        let tf = client.test(guest("acme"));
+        let granted = UnixListener::bind(tf.path("granted.sock")).unwrap();
+        let other = UnixListener::bind(tf.path("other.sock")).unwrap();
+        // It answers only once the guest has closed its half.
+        thread::spawn(move || {
+            let (mut stream, _) = granted.accept().unwrap();
+            let mut question = String::new();
+            stream.read_to_string(&mut question).unwrap();
+            write!(stream, "{question} pong").unwrap();
+        });
+        let config = "provider \"acme\" { socket = \"unix://${path.cwd}/granted.sock\" }\n"
+            .to_string()
+            + &trial("good", &["socket granted.sock"])
+            + &trial("other", &["socket other.sock"]);
+        let outcome = apply(&tf, config);
+        let line = r#"socket = ["${provider.socket}", "other.sock"]"#;
+        failed(&outcome, "other", &["tried to connect to the socket", line]);
+        assert_eq!(outcome.string("acme_trial.good.results[0]"), "ping pong");
+        other.set_nonblocking(true).unwrap();
+        assert!(other.accept().is_err());
+    }
+}
+
+#[test]
+fn a_missing_socket_is_named() {
+    let config = "provider \"acme\" { socket = \"absent.sock\" }\n".to_string()
+        + &trial("a", &["socket absent.sock"]);
+    failed(
+        &apply(&acme(), config),
+        "a",
+        &["\"absent.sock\" cannot be used", "No such file"],
+    );
+}
