@@ -2,7 +2,7 @@
 
 use super::*;
 use std::{
-    io::{Read, Write},
+    io::{BufRead, BufReader, Read, Write},
     os::unix::net::UnixListener,
     thread,
 };
@@ -41,5 +41,33 @@ fn a_missing_socket_is_named() {
         &apply(&acme(), config),
         "a",
         &["\"absent.sock\" cannot be used", "No such file"],
+    );
+}
+
+#[test]
+fn http_goes_over_a_granted_socket() {
+    let tf = acme();
+    let listener = UnixListener::bind(tf.path("api.sock")).unwrap();
+    // It answers with the request's first line.
+    thread::spawn(move || {
+        let (mut stream, _) = listener.accept().unwrap();
+        let lines = BufReader::new(&stream).lines().map(Result::unwrap);
+        let head: Vec<_> = lines.take_while(|line| !line.is_empty()).collect();
+        let body = &head[0];
+        write!(
+            stream,
+            "HTTP/1.1 200 OK\r\ncontent-length: {}\r\n\r\n{body}",
+            body.len()
+        )
+        .unwrap();
+    });
+    let config = "provider \"acme\" { socket = \"api.sock\" }\n".to_string()
+        + &trial("good", &["socket-http api.sock"])
+        + &trial("other", &["socket-http other.sock"]);
+    let outcome = apply(&tf, config);
+    failed(&outcome, "other", &["tried to connect to the socket"]);
+    assert_eq!(
+        outcome.string("acme_trial.good.results[0]"),
+        "GET /version HTTP/1.1"
     );
 }

@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 
 /// Something that a guest tried without the grant for it.
 #[derive(Clone, Debug, PartialEq)]
-#[allow(dead_code)]
 pub(crate) enum Attempt {
     Request {
         origin: String,

@@ -38,10 +38,9 @@ pub(super) struct Misfit {
     pub problem: String,
 }
 
-#[allow(dead_code)]
 impl ResolvedGrants {
     pub fn allows_request(&self, url: &Url) -> bool {
-        self.http.iter().any(|origin| origin.admits(url))
+        self.http.iter().any(|origin| origin.admits(url)) || self.socket_of_url(url).is_some()
     }
 
     pub fn allows_connection(&self, host: &Host, port: u16) -> bool {
@@ -70,6 +69,16 @@ impl ResolvedGrants {
         let socket = path::absolute(Path::new(path::without_scheme(socket)))?;
         let index = self.sockets.iter().position(|granted| *granted == socket)?;
         Some((SOCKET_HOST, u16::try_from(index + 1).ok()?).into())
+    }
+
+    /// The granted Unix socket that the origin of an `http://` URL stands for.
+    pub fn socket_of_url(&self, url: &Url) -> Option<&Path> {
+        match (url.scheme(), url.host()?) {
+            ("http", Host::Ipv4(host)) => {
+                self.socket_at((host, url.port_or_known_default()?).into())
+            }
+            _ => None,
+        }
     }
 
     /// The granted Unix socket that a TCP address stands for.

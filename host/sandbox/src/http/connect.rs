@@ -16,12 +16,15 @@ use hyper_util::client::legacy::connect::{
     dns::GaiResolver,
     proxy::{SocksV5, Tunnel},
 };
+use hyper_util::rt::TokioIo;
 use std::{
     io,
+    path::{Path, PathBuf},
     pin::Pin,
     task::{Context, Poll},
     time::Duration,
 };
+use tokio::net::UnixStream;
 use tower_service::Service;
 use url::Url;
 
@@ -36,14 +39,17 @@ tokio::task_local! {
 #[derive(Clone)]
 pub struct Connector {
     origin: Uri,
+    /// The Unix socket that the origin stands for.
+    socket: Option<PathBuf>,
     tls: Option<Tls>,
     proxy: Option<Proxy>,
 }
 
 impl Connector {
-    pub fn new(url: &Url, settings: &tls::Settings) -> Result<Self> {
+    pub fn new(url: &Url, socket: Option<&Path>, settings: &tls::Settings) -> Result<Self> {
         Ok(Self {
             origin: super::origin(url).parse()?,
+            socket: socket.map(PathBuf::from),
             tls: Tls::for_url(url, settings)?,
             proxy: proxy::from_environment(url)?,
         })
@@ -62,6 +68,12 @@ impl Connector {
     }
 
     async fn connect(self, tcp: HttpConnector) -> Result<Stream, BoxError> {
+        if let Some(socket) = self.socket {
+            return Ok(Stream {
+                io: Box::pin(TokioIo::new(UnixStream::connect(socket).await?)),
+                is_to_proxy: false,
+            });
+        }
         match self.proxy {
             None => open(tcp, self.tls, self.origin).await,
             Some(Proxy::Socks5 { uri, login }) => {

@@ -113,7 +113,11 @@ async fn send_with_retries(
 /// Sends the request once.
 async fn send(session: &Session, request: &mut Outgoing) -> Result<Reply, Failure> {
     let tenant = &session.scope.tenant;
-    let route = tenant.pool.route(&request.url).map_err(errors::not_sent)?;
+    let socket = tenant.grants.socket_of_url(&request.url);
+    let route = tenant
+        .pool
+        .route(&request.url, socket)
+        .map_err(errors::not_sent)?;
     let (progress, upload) = watch::channel(());
     let mut sent = request.start(progress);
     route.address(&mut sent)?;

@@ -11,6 +11,7 @@ use http::{
 use hyper_util::{client::legacy::Client, rt::TokioExecutor};
 use std::{
     collections::HashMap,
+    path::Path,
     sync::{Arc, Mutex},
     time::Duration,
 };
@@ -36,11 +37,12 @@ pub(super) struct Route {
 }
 
 impl Pool {
-    pub(super) fn route(&self, url: &Url) -> Result<Arc<Route>> {
+    /// `socket` is the Unix socket that the origin stands for, if any.
+    pub(super) fn route(&self, url: &Url, socket: Option<&Path>) -> Result<Arc<Route>> {
         let mut routes = crate::lock(&self.0);
         match routes.get(&url.origin()) {
             Some(route) => Ok(route.clone()),
-            None => add(&mut routes, url, tls::Settings::default()),
+            None => add(&mut routes, url, socket, tls::Settings::default()),
         }
     }
 
@@ -54,13 +56,18 @@ impl Pool {
         let mut new = old.clone();
         edit(&mut new);
         if new != old {
-            add(&mut routes, &url, new).map_err(|error| format!("{error:#}"))?;
+            add(&mut routes, &url, None, new).map_err(|error| format!("{error:#}"))?;
         }
         Ok(())
     }
 }
 
-fn add(routes: &mut Routes, url: &Url, tls: tls::Settings) -> Result<Arc<Route>> {
+fn add(
+    routes: &mut Routes,
+    url: &Url,
+    socket: Option<&Path>,
+    tls: tls::Settings,
+) -> Result<Arc<Route>> {
     if routes.len() >= MOST_ORIGINS {
         routes.retain(|_, route| route.tls != tls::Settings::default());
         ensure!(
@@ -68,14 +75,14 @@ fn add(routes: &mut Routes, url: &Url, tls: tls::Settings) -> Result<Arc<Route>>
             "too many origins have TLS settings of their own"
         );
     }
-    let route = Arc::new(Route::new(url, tls)?);
+    let route = Arc::new(Route::new(url, socket, tls)?);
     routes.insert(url.origin(), route.clone());
     Ok(route)
 }
 
 impl Route {
-    fn new(url: &Url, tls: tls::Settings) -> Result<Self> {
-        let connector = Connector::new(url, &tls)?;
+    fn new(url: &Url, socket: Option<&Path>, tls: tls::Settings) -> Result<Self> {
+        let connector = Connector::new(url, socket, &tls)?;
         let authority = connector.origin().authority().cloned();
         Ok(Self {
             authority: authority.context("the URL has no host")?,
