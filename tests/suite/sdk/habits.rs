@@ -102,6 +102,26 @@ fn merge_patch_clears_what_the_user_removes() {
 }
 
 #[test]
+fn drop_extras_hides_the_label_that_the_api_adds_and_nothing_else() {
+    for client in Client::BOTH {
+        let api = Api::start(|thing| thing["labels"]["origin"] = json!("api"));
+        let tf = test(client, &api.mock);
+        let config = |labels| resource("labelled", &format!("labels = {labels}"));
+        tf.apply(config(r#"{ env = "dev" }"#))
+            .has("sdk_labelled.a.labels", json!({ "env": "dev" }));
+        tf.apply(config(r#"{ env = "dev", team = "a" }"#))
+            .updates("sdk_labelled.a");
+        api.edit(json!({ "labels": { "team": "b" } }));
+        tf.apply(config(r#"{ team = "a" }"#))
+            .updates("sdk_labelled.a");
+        assert_eq!(
+            api.thing()["labels"],
+            json!({ "origin": "api", "team": "a" })
+        );
+    }
+}
+
+#[test]
 fn other_takes_a_new_value_from_the_api_but_not_from_the_user() {
     for client in Client::BOTH {
         let api = Api::start(|_| {});
@@ -120,6 +140,26 @@ fn other_takes_a_new_value_from_the_api_but_not_from_the_user() {
 }
 
 #[test]
+fn a_stored_value_that_the_enum_lacks_stops_neither_update_nor_destroy() {
+    let api = Api::start(|_| {});
+    let tf = test(Client::Terraform, &api.mock);
+    let retire = |state: &mut Value| {
+        state["resources"][0]["instances"][0]["attributes"]["mode"] = json!("retired");
+    };
+    tf.apply(resource("fixed", r#"mode = "strict""#));
+
+    // `strict` is also what stands in for the stored value.
+    tf.edit_state(retire)
+        .run(&["apply", "-auto-approve", "-refresh=false"])
+        .succeeds();
+    assert_eq!(api.last_patch(), json!({ "mode": "strict" }));
+
+    api.edit(json!({ "mode": "retired" }));
+    tf.edit_state(retire).destroy();
+    assert_eq!(api.thing(), Value::Null);
+}
+
+#[test]
 fn trimmed_ignores_the_line_end_that_the_api_cuts() {
     for client in Client::BOTH {
         let api = Api::start(|thing| {
@@ -132,5 +172,49 @@ fn trimmed_ignores_the_line_end_that_the_api_cuts() {
         tf.plan(config(r"ssh-ed25519 AAAA\r\n")).changes_nothing();
         tf.plan(config(r"ssh-ed25519 BBBB\n"))
             .updates("sdk_trimming.a");
+    }
+}
+
+/// Keeps the text of the last body, with an ID and without the create-only flag. It answers a PUT with nothing.
+fn shaped_api() -> Mock {
+    let thing = Mutex::new(String::new());
+    Mock::start(move |request| {
+        let mut thing = thing.lock().unwrap();
+        if request.method != "GET" {
+            *thing = request.body.replace(r#""autoInit":true"#, r#""id":1"#);
+        }
+        match request.method.as_str() {
+            "PUT" => Response::new(204, ""),
+            _ => Response::new(200, thing.clone()),
+        }
+    })
+}
+
+#[test]
+fn a_declared_shape_holds_through_create_update_and_import() {
+    const QUOTA: &str = "123456789012345678901234567890";
+    for client in Client::BOTH {
+        let api = shaped_api();
+        let config = |name| {
+            let policy = r#"policy = "{ \"allow\": [1] }""#;
+            let body = format!(r#"display_name = "{name}"; quota = {QUOTA}; {policy}"#);
+            resource("shaped", &body)
+        };
+        let tf = test(client, &api);
+        tf.apply(config("a"));
+        assert_eq!(
+            api.requests()[0].body,
+            format!(
+                r#"{{"thing":{{"autoInit":true,"displayName":"a","quota":{QUOTA},"spec":{{"allow":[1]}}}}}}"#
+            )
+        );
+        tf.apply(config("b"))
+            .updates("sdk_shaped.a")
+            .has("sdk_shaped.a.id", "1");
+
+        let importing = test(client, &api);
+        importing.config(config("b"));
+        importing.import("sdk_shaped.a", "things/1");
+        importing.replan().changes_nothing();
     }
 }

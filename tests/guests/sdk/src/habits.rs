@@ -26,6 +26,7 @@ pub struct Merged {
 pub struct Labelled {
     #[tf(keep_state)]
     id: Computed<String>,
+    #[tf(drop_extras)]
     labels: BTreeMap<String, String>,
 }
 
