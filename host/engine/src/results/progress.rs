@@ -192,7 +192,7 @@ impl Progress {
             }
             _ => return,
         }
-        self.given = self.restore(Report::Checkpoint, &self.given, said);
+        self.given = self.restore(Report::Checkpoint, &self.given, object);
     }
 
     /// A search may bring other objects, which must not be mixed with ours.
