@@ -175,6 +175,25 @@ fn trimmed_ignores_the_line_end_that_the_api_cuts() {
     }
 }
 
+#[test]
+fn not_returned_keeps_the_value_that_the_api_masks() {
+    for client in Client::BOTH {
+        let api = Api::start(|thing| thing["secret"] = json!("********"));
+        let tf = test(client, &api.mock);
+        let config = |secret| {
+            resource("masking", &format!(r#"name = "n"; secret = "{secret}""#))
+                + r#"data "sdk_masking" "a" { id = sdk_masking.a.id }"#
+        };
+        tf.apply(config("first-secret"))
+            .has("sdk_masking.a.secret", "first-secret")
+            .has("data.sdk_masking.a.name", "n")
+            .lacks("data.sdk_masking.a.secret");
+        tf.apply(config("second-secret"))
+            .has("sdk_masking.a.secret", "second-secret");
+        assert_eq!(api.last_patch(), json!({ "secret": "second-secret" }));
+    }
+}
+
 /// Keeps the text of the last body, with an ID and without the create-only flag. It answers a PUT with nothing.
 fn shaped_api() -> Mock {
     let thing = Mutex::new(String::new());
