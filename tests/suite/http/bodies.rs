@@ -10,7 +10,10 @@ use hyper::{
     service::service_fn,
 };
 use hyper_util::rt::TokioIo;
-use std::io::{self, Write};
+use std::{
+    io::{self, Write},
+    sync::mpsc,
+};
 
 const MIB: usize = 1 << 20;
 const GIB: usize = 1 << 30;
@@ -156,6 +159,18 @@ fn an_upload_needs_no_length_and_ends_when_the_server_turns_it_down() {
     let [chunked, refused] = probe(&web(), &server.url("http"), "", [&steps[0], &steps[1]]);
     assert_eq!(chunked, size.to_string());
     assert_failed(&refused, "/full/");
+}
+
+#[test]
+fn half_a_body_is_not_passed_off_as_whole_when_the_guest_traps() {
+    let (ended, endings) = mpsc::channel();
+    let server = bulk_server(move || ended.send(()).unwrap());
+    // The host still holds the first, and is already sending the second.
+    for size in [MIB, 70 * MIB] {
+        let step = format!("abandoned /{size}");
+        run_probe(&web(), &server.url("http"), "", &[&step]).fails_with("the source broke");
+    }
+    assert_eq!(endings.try_iter().count(), 0);
 }
 
 #[test]

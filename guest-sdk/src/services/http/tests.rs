@@ -279,3 +279,20 @@ fn a_reader_is_sent_once_and_must_be_as_long_as_it_says() {
     let error = upload(Some(4)).send().unwrap_err().to_string();
     assert!(error.contains("ended after 3 of 4 bytes"), "{error}");
 }
+
+#[test]
+fn a_request_of_the_http_crate_needs_no_client() -> Result<()> {
+    answer_with(|request| Response {
+        body: format!("{} {:?}", request.url(), request.headers()).into(),
+        ..reply(201, ("etag", "7"))
+    });
+    let request = types::Request::post("https://api.test/a?b").header("user-agent", "mine");
+    let response = send(request.body("c")?)?;
+    assert_eq!(response.status(), 201);
+    assert_eq!(response.headers()["etag"], "7");
+    assert_eq!(
+        str::from_utf8(response.body())?,
+        r#"https://api.test/a?b [("user-agent", "mine")]"#
+    );
+    Ok(())
+}

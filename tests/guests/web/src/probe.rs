@@ -60,6 +60,10 @@ fn take(step: &str, cx: &Context) -> Result<String> {
             let reader = io::repeat(b'x').take(number_in(path)?);
             api.put(path).stream("text/plain", None, reader)
         }
+        "abandoned" => {
+            let reader = io::repeat(b'x').take(number_in(path)?).chain(Panicking);
+            api.put(path).stream("text/plain", None, reader)
+        }
         "download" => {
             let mut counter = Counter(0);
             api.get(path).download(&mut counter)?;
@@ -89,6 +93,14 @@ fn take(step: &str, cx: &Context) -> Result<String> {
 
 fn number_in(path: &str) -> Result<u64> {
     Ok(path.rsplit('/').next().unwrap_or_default().parse()?)
+}
+
+struct Panicking;
+
+impl Read for Panicking {
+    fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
+        panic!("the source broke")
+    }
 }
 
 /// Counts the `x`s that it is given.
