@@ -46,7 +46,11 @@ mod c_library {
             .find(|variable| variable.0 == name)
             .map(|variable| variable.1);
         // The standard library asks for some of its own, when it panics for one.
-        if let (None, Some(ask_host), false) = (&value, ASK_HOST.get(), name.starts_with("RUST_")) {
+        let is_rusts_own = name.starts_with("RUST_");
+        if value.is_none()
+            && !is_rusts_own
+            && let Some(ask_host) = ASK_HOST.get()
+        {
             ask_host(&name);
         }
         value

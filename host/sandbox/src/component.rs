@@ -184,17 +184,11 @@ impl ComponentFiles {
 
 /// Which world the exports belong to, if it is of a version that this host serves.
 fn world<'a>(mut exports: impl Iterator<Item = &'a str>) -> Result<World> {
-    let found =
-        exports.find_map(
-            |name| match name.strip_prefix("tfwasm:plugin/")?.split_once('@')? {
-                ("operations", version) => Some((World::Provider, version)),
-                ("plan-rule", version) => Some((World::Modifier, version)),
-                _ => None,
-            },
-        );
-    let (world, version) =
-        found.context("it is neither a tfwasm provider nor a tfwasm modifier")?;
-    let (theirs, ours) = (Version::parse(version)?, Version::parse(INTERFACE_VERSION)?);
+    let (world, version) = exports
+        .find_map(main_interface)
+        .context("it is neither a tfwasm provider nor a tfwasm modifier")?;
+    let theirs = Version::parse(version)?;
+    let ours = Version::parse(INTERFACE_VERSION)?;
     if VersionReq::parse(version)?.matches(&ours) {
         return Ok(world);
     }
@@ -206,6 +200,15 @@ fn world<'a>(mut exports: impl Iterator<Item = &'a str>) -> Result<World> {
     bail!(
         "it was built for version {theirs} of the tfwasm interface, and this host has {ours}; {remedy}"
     )
+}
+
+/// The world that an export marks a component as being of, and its version.
+fn main_interface(export: &str) -> Option<(World, &str)> {
+    match export.strip_prefix("tfwasm:plugin/")?.split_once('@')? {
+        ("operations", version) => Some((World::Provider, version)),
+        ("plan-rule", version) => Some((World::Modifier, version)),
+        _ => None,
+    }
 }
 
 #[cfg(test)]

@@ -48,11 +48,10 @@ impl<const MOST: u32> TryFrom<i64> for Mebibytes<MOST> {
     type Error = String;
 
     fn try_from(size: i64) -> Result<Self, String> {
-        let size = u32::try_from(size)
-            .ok()
-            .filter(|size| (1..=MOST).contains(size));
-        size.map(Self)
-            .ok_or_else(|| format!("expected a size from 1 to {MOST} MiB"))
+        match u32::try_from(size) {
+            Ok(size) if (1..=MOST).contains(&size) => Ok(Self(size)),
+            _ => Err(format!("expected a size from 1 to {MOST} MiB")),
+        }
     }
 }
 
@@ -78,9 +77,14 @@ impl TryFrom<f64> for Seconds {
     type Error = String;
 
     fn try_from(seconds: f64) -> Result<Self, String> {
-        let fits = seconds > 0.0 && seconds <= Self::WEEK;
-        fits.then_some(Self(seconds))
-            .ok_or_else(|| format!("expected more than 0 and at most {} seconds", Self::WEEK))
+        if seconds > 0.0 && seconds <= Self::WEEK {
+            Ok(Self(seconds))
+        } else {
+            Err(format!(
+                "expected more than 0 and at most {} seconds",
+                Self::WEEK
+            ))
+        }
     }
 }
 

@@ -52,3 +52,54 @@ fn only_debugging_gives_a_stack_trace_and_a_stripped_guest_says_how_to_get_its_l
         &["the wheels came off", "has no line tables"],
     );
 }
+
+/// The provider's log while a create hangs, and after it has ended. The create fetches a token, logs and prints it,
+/// and only after the hang says that it is a secret.
+fn logs_of_a_hanging_create(tf: Test, last_line_before_hang: &str) -> (String, String) {
+    let api = Mock::start(|request| match request.path.as_str() {
+        "/token" => Response::new(200, "CANARY-late"),
+        _ => Response::new(200, ""),
+    });
+    let log = tf.path("provider.log");
+    let tf = tf.env("TF_LOG_PROVIDER", "debug").env("TF_LOG_PATH", log);
+    tf.write("desk/.keep", "");
+    let steps = [
+        "print given tk_CANARY_known",
+        "GET /token",
+        "log fetched ",
+        "GET /status",
+        "await desk/go",
+        "secret",
+    ];
+    tf.write("token.txt", "tk_CANARY_known");
+    let config = provider(&api, r#"token = file("token.txt")"#) + &trial("a", &steps);
+    let running = tf.config(config).spawn(&APPLY);
+    let read_log = || tf.read("provider.log").unwrap_or_default();
+    eventually("the hanging create shows in the log", || {
+        read_log().contains(last_line_before_hang)
+    });
+    let during = read_log();
+    tf.write("desk/go", "");
+    running.wait().succeeds();
+    (during, read_log())
+}
+
+#[test]
+fn an_author_sees_every_line_of_a_create_while_it_hangs() {
+    let (during, after) =
+        logs_of_a_hanging_create(acme().env("TFWASM_DEBUG", "1"), "fetched CANARY-late");
+    assert!(during.contains("stdout: given (sensitive)"), "{during}");
+    assert_eq!(after.matches("stdout: given").count(), 1, "{after}");
+}
+
+#[test]
+fn a_user_sees_the_requests_of_a_create_while_it_hangs_and_no_secret() {
+    let (during, after) = logs_of_a_hanging_create(acme(), "/status");
+    assert!(
+        during.contains("/token") && !during.contains("fetched"),
+        "{during}"
+    );
+    assert!(after.contains("fetched (sensitive)"), "{after}");
+    assert!(after.contains("stdout: given (sensitive)"), "{after}");
+    assert!(!after.contains("CANARY"), "{after}");
+}

@@ -155,7 +155,11 @@ fn an_answer_that_never_comes_is_given_up_after_the_grace_period() {
     let tf = Client::Terraform.test(impatient);
     tf.config(provider(&api, "") + &trial("a", &["GET /id", "checkpoint", "POST /held"]));
     let outcome = interrupted(&tf, &api, 2, || ());
-    failed(&outcome, "a", &["Operation stopped"]);
+    failed(
+        &outcome,
+        "a",
+        &["Operation stopped", "the object may exist"],
+    );
     assert_eq!(
         outcome
             .value("acme_trial.a.results")

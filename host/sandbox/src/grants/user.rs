@@ -111,11 +111,11 @@ fn read(file: &Path, address: &str, guests: &[&str]) -> Result<BTreeMap<String, 
             continue;
         }
         for (guest, table) in tables.as_object().into_iter().flatten() {
-            let (Some(settings), true) = (table.as_object(), guests.contains(&guest.as_str()))
-            else {
-                bail!(
+            let settings = match table.as_object() {
+                Some(settings) if guests.contains(&guest.as_str()) => settings,
+                _ => bail!(
                     "{address} has no guest {guest:?}; a table starts with {example}, where GUEST is one of {guests:?}"
-                );
+                ),
             };
             overlay(&Grants::default(), settings).with_context(|| format!("for {guest:?}"))?;
             by_guest.insert(guest.clone(), settings.clone());

@@ -45,6 +45,15 @@ pub fn explain(scope: &Scope, activity: &str, error: &Error, stderr: &str) -> Di
         cause.what_happened,
         showable(cause.more).trim_end()
     );
+    let was_cut_short = matches!(
+        error.downcast_ref(),
+        Some(Ending::Stopped | Ending::TimedOut(_))
+    );
+    let is_creating = scope.call.as_ref().is_some_and(|call| call.is_creating());
+    if was_cut_short && is_creating && scope.stop.has_pending_request() {
+        detail += "\n\nA request was still under way, so the object may exist. If the state does not have it, \
+                   look for it, and import or delete it.";
+    }
     // wasmtime records one only when debugging.
     if let Some(backtrace) = error.downcast_ref::<WasmBacktrace>() {
         detail += "\n\n";

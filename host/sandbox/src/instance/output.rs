@@ -126,7 +126,8 @@ impl Output {
         let mut tally = crate::lock(&self.0);
         let cut_short = mem::take(&mut tally.dropped) > 0;
         if cut_short && succeeded && !mem::replace(&mut tally.warned, true) {
-            let (who, limit) = (&scope.tenant.who, scope.tenant.limits.log_mib);
+            let who = &scope.tenant.who;
+            let limit = scope.tenant.limits.log_mib;
             let detail = format!(
                 "The {who} logged or printed more than {limit} in one request, and the rest was dropped. \
                  The limit is `limits.log_mib` in tfwasm.toml."

@@ -58,6 +58,11 @@ impl Stop {
         }
     }
 
+    /// Whether a request has been sent whose answer has not been read to its end.
+    pub fn has_pending_request(&self) -> bool {
+        self.pending.receiver_count() > 0
+    }
+
     pub fn has_expired(&self) -> bool {
         self.expired.load(Relaxed)
     }

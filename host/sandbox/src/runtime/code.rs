@@ -29,7 +29,8 @@ pub(super) fn is_intact(mut code: impl Read, length: u64, wasm: impl Read) -> io
 }
 
 pub(super) fn checksum(bytes: impl Read) -> io::Result<[u8; CHECKSUM_BYTES as usize]> {
-    let (mut reader, mut hasher) = (BufReader::with_capacity(32 << 10, bytes), Hasher::new());
+    let mut reader = BufReader::with_capacity(32 << 10, bytes);
+    let mut hasher = Hasher::new();
     while let chunk @ [_, ..] = reader.fill_buf()? {
         hasher.update(chunk);
         let length = chunk.len();

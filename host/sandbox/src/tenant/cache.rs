@@ -35,15 +35,13 @@ impl Cache {
             return;
         }
         entries.bytes += size(key, &contents);
-        while let Some((_, oldest)) = entries
-            .by_expiry
-            .first()
-            .filter(|_| entries.bytes > CAPACITY)
-            .cloned()
+        while entries.bytes > CAPACITY
+            && let Some((_, first_to_expire)) = entries.by_expiry.first().cloned()
         {
-            entries.remove(&oldest);
+            entries.remove(&first_to_expire);
         }
-        let (key, expiry) = (Arc::<str>::from(key), now + lifetime.min(LONGEST_LIFE));
+        let key = Arc::<str>::from(key);
+        let expiry = now + lifetime.min(LONGEST_LIFE);
         entries.by_expiry.insert((expiry, key.clone()));
         entries.by_key.insert(key, (expiry, contents));
     }

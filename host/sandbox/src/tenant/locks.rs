@@ -1,4 +1,4 @@
-use super::{NAMES, check_room};
+use super::{MOST_NAMES, check_room};
 use std::{
     collections::HashMap,
     sync::{Arc, Mutex, Weak},
@@ -18,7 +18,7 @@ impl Locks {
         if let Some(lock) = locks.get(name).and_then(Weak::upgrade) {
             return Ok(lock);
         }
-        if locks.len() >= NAMES {
+        if locks.len() >= MOST_NAMES {
             locks.retain(|_, lock| lock.strong_count() > 0);
         }
         check_room(name, locks.len())?;

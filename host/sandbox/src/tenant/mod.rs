@@ -15,8 +15,9 @@ use std::{env, sync::Arc};
 use tfwasm_wit::Value;
 use tokio_util::sync::CancellationToken;
 
-/// How many lock names or rate limits a tenant may have at once, and how long each name may be.
-const NAMES: usize = 4096;
+/// How many locks a tenant may have at once, and how many rate limits.
+const MOST_NAMES: usize = 4096;
+const LONGEST_NAME: usize = 4096;
 
 pub(crate) struct Tenant {
     pub component: Component,
@@ -72,12 +73,12 @@ impl Tenant {
 
 fn check_room(name: &str, in_use: usize) -> wasmtime::Result<()> {
     wasmtime::ensure!(
-        name.len() <= NAMES,
-        "the name of a lock or rate limit may have at most {NAMES} bytes"
+        name.len() <= LONGEST_NAME,
+        "the name of a lock or rate limit may have at most {LONGEST_NAME} bytes"
     );
     wasmtime::ensure!(
-        in_use < NAMES,
-        "at most {NAMES} locks or rate limits can be in use at once"
+        in_use < MOST_NAMES,
+        "at most {MOST_NAMES} locks or rate limits can be in use at once"
     );
     Ok(())
 }

@@ -1,4 +1,4 @@
-use super::{NAMES, check_room};
+use super::{MOST_NAMES, check_room};
 use std::{
     collections::HashMap,
     sync::Mutex,
@@ -22,7 +22,7 @@ impl Throttle {
     ) -> wasmtime::Result<Duration> {
         let mut limits = crate::lock(&self.0);
         if !limits.contains_key(&name) {
-            if limits.len() >= NAMES {
+            if limits.len() >= MOST_NAMES {
                 limits.retain(|_, due| *due > now);
             }
             check_room(&name, limits.len())?;

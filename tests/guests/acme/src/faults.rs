@@ -27,9 +27,9 @@ pub fn commit(fault: &str, cx: &Context) -> Result<String> {
     }
 }
 
-fn forever<T>(mut deed: impl FnMut() -> T) -> ! {
+fn forever<T>(mut step: impl FnMut() -> T) -> ! {
     loop {
-        deed();
+        step();
     }
 }
 

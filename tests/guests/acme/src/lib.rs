@@ -42,9 +42,10 @@ fn client(url: Option<&str>, cx: &Context) -> Result<http::Client> {
             .context("There is no endpoint")?,
     )?
     .tls(tls)?;
-    Ok(config.token.into_iter().fold(client, |client, token| {
-        client.bearer(&token).header("x-session", token)
-    }))
+    Ok(match config.token {
+        Some(token) => client.bearer(&token).header("x-session", token),
+        None => client,
+    })
 }
 
 /// Takes steps when it is created.

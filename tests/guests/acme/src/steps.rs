@@ -10,7 +10,8 @@ use std::{
 use tfwasm_sdk::{Lock, cache, prelude::*, socket};
 
 pub fn take(steps: &[String], cx: &Context) -> Result<Vec<String>> {
-    let (mut results, mut locks) = (Vec::new(), Vec::new());
+    let mut results = Vec::new();
+    let mut locks = Vec::new();
     for step in steps {
         let result = match step.strip_prefix("try ") {
             Some(step) => one(step, &results, &mut locks, cx)

@@ -49,7 +49,7 @@ impl InstanceData {
             .filesystem()
             .open_at(route.anchor(), follow, route.rest.clone(), how, flags)
             .await;
-        let opened = self.watch(&route, opened)?;
+        let opened = self.report_escaping_link(&route, opened)?;
         self.files.paths.insert(opened.rep(), route.path);
         Ok(opened)
     }
@@ -58,10 +58,8 @@ impl InstanceData {
         &mut self,
         (old_base, old, new_base, new): (Handle, String, Handle, String),
     ) -> FsResult<()> {
-        let (old, new) = (
-            self.route(&old_base, &old, ReadWrite)?,
-            self.route(&new_base, &new, ReadWrite)?,
-        );
+        let old = self.route(&old_base, &old, ReadWrite)?;
+        let new = self.route(&new_base, &new, ReadWrite)?;
         let result = self
             .filesystem()
             .rename_at(
@@ -71,7 +69,7 @@ impl InstanceData {
                 new.rest.clone(),
             )
             .await;
-        self.watch(&new, self.watch(&old, result))
+        self.report_escaping_link(&new, self.report_escaping_link(&old, result))
     }
 
     /// Programs outside the sandbox would follow a guest's link.
@@ -127,7 +125,7 @@ pub fn link(linker: &mut Linker<InstanceData>) -> Result<()> {
                         let route = state.route(&base, &path, $perms)?;
                         let (anchor, rest) = (route.anchor(), route.rest.clone());
                         let result = state.filesystem().$method(anchor, $($before,)* rest, $($after),*).await;
-                        state.watch(&route, result)
+                        state.report_escaping_link(&route, result)
                     };
                     Box::new(async move { answer(result.await) })
                 },

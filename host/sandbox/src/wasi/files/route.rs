@@ -49,7 +49,11 @@ impl InstanceData {
     /// The paths that are granted for such access.
     fn granted(&self, perms: FsPerms) -> impl Iterator<Item = PathBuf> {
         let grants = &self.scope.tenant.grants;
-        let readable = grants.read.iter().filter(move |_| perms == ReadOnly);
+        let readable = if perms == ReadOnly {
+            &grants.read[..]
+        } else {
+            &[]
+        };
         grants
             .write
             .iter()
@@ -59,17 +63,16 @@ impl InstanceData {
 
     /// A guest may learn that the directories on the way to its grants are directories, and nothing more.
     pub(super) fn is_passage(&self, base: &Handle, path: &str) -> bool {
-        let is_start = self
-            .files
-            .paths
-            .get(&base.rep())
-            .is_some_and(|base| base.join(path) == Path::new(WORKING_DIRECTORY));
-        let leads_in = |path: PathBuf| {
-            let mut granted = self.granted(ReadOnly);
-            granted.any(|grant| grant.starts_with(&path))
-                && !self.granted(ReadOnly).any(|grant| path.starts_with(grant))
+        let base_path = self.files.paths.get(&base.rep());
+        if base_path.is_some_and(|base| base.join(path) == Path::new(WORKING_DIRECTORY)) {
+            return true;
+        }
+        let Ok(path) = self.locate(base, path) else {
+            return false;
         };
-        is_start || self.locate(base, path).is_ok_and(leads_in)
+        let leads_to_grant = self.granted(ReadOnly).any(|grant| grant.starts_with(&path));
+        let is_granted = self.granted(ReadOnly).any(|grant| path.starts_with(grant));
+        leads_to_grant && !is_granted
     }
 
     pub(super) fn route(&mut self, base: &Handle, path: &str, perms: FsPerms) -> FsResult<Route> {
@@ -91,14 +94,13 @@ impl InstanceData {
                 .collect::<PathBuf>();
             (grant, rest)
         } else {
+            // A single file is opened from its real directory, and only to be read.
             let file = fs::canonicalize(&grant)?;
-            let parts = file
-                .parent()
-                .zip(file.file_name())
-                .filter(|_| path == grant && perms == ReadOnly);
-            parts
-                .map(|(parent, name)| (parent.into(), name.into()))
-                .ok_or(ErrorCode::NotDirectory)?
+            let is_reading_it = path == grant && perms == ReadOnly;
+            match (file.parent(), file.file_name()) {
+                (Some(parent), Some(name)) if is_reading_it => (parent.into(), name.into()),
+                _ => return Err(ErrorCode::NotDirectory.into()),
+            }
         };
         let key = (directory, perms == ReadWrite);
         if !self.files.anchors.contains_key(&key) {
@@ -120,22 +122,22 @@ impl InstanceData {
     }
 
     /// A route has no `..` left, so if wasmtime would not follow it, a link led out.
-    pub(super) fn watch<T>(&self, route: &Route, result: FsResult<T>) -> FsResult<T> {
-        if result
-            .as_ref()
-            .is_err_and(|error| error.downcast_ref() == Some(&ErrorCode::NotPermitted))
+    pub(super) fn report_escaping_link<T>(
+        &self,
+        route: &Route,
+        result: FsResult<T>,
+    ) -> FsResult<T> {
+        if let Err(error) = &result
+            && error.downcast_ref() == Some(&ErrorCode::NotPermitted)
+            && let Some(link) = route.path.ancestors().find(|path| path.is_symlink())
+            && let Ok(target) = link.read_link()
+            && let Some(directory) = link.parent()
         {
-            let link = route.path.ancestors().find(|path| path.is_symlink());
-            if let Some((link, target)) =
-                link.and_then(|link| Some((link, link.parent()?.join(link.read_link().ok()?))))
-            {
-                let writing = route.perms == ReadWrite;
-                self.scope.refuse(Attempt::Link {
-                    link: link.into(),
-                    target: normalize(&target),
-                    writing,
-                });
-            }
+            self.scope.refuse(Attempt::Link {
+                link: link.into(),
+                target: normalize(&directory.join(target)),
+                writing: route.perms == ReadWrite,
+            });
         }
         result
     }
