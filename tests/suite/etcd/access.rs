@@ -194,9 +194,9 @@ fn a_private_authority_and_a_client_certificate_are_used() {
     let identity = "client_certificate = file(\"client.pem\")\n client_key = file(\"client.key\")";
     for client in Client::BOTH {
         let tf = etcd.test(client);
-        ["ca.pem", "client.pem", "client.key"]
-            .into_iter()
-            .for_each(|file| _ = tf.write(file, etcd.read(file)));
+        for file in ["ca.pem", "client.pem", "client.key"] {
+            tf.write(file, etcd.read(file));
+        }
         if client == Client::Terraform {
             tf.try_apply(config(&[identity]))
                 .fails_with("UnknownIssuer");

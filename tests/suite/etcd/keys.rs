@@ -119,13 +119,12 @@ fn data_sources_read_one_key_or_a_prefix_in_pages() {
 
 #[test]
 fn later_pages_are_read_at_the_revision_of_the_first() {
-    let (next, left) = (AtomicU32::new(7), ["YQ==", "Yg==", "Yw=="]);
+    let next = AtomicU32::new(7);
+    let keys = ["YQ==", "Yg==", "Yw=="];
     let busy = Mock::start(move |_| {
         let revision = next.fetch_add(1, Ordering::Relaxed);
-        let (header, key) = (
-            json!({"revision": revision.to_string()}),
-            left[revision as usize - 7],
-        );
+        let header = json!({"revision": revision.to_string()});
+        let key = keys[revision as usize - 7];
         Response::json(
             200,
             json!({"header": header, "kvs": [{"key": key}], "more": revision < 9}),

@@ -79,7 +79,9 @@ fn a_lease_whose_key_is_held_is_given_back() {
 #[test]
 fn an_action_compacts_when_invoked_or_triggered() {
     let etcd = Server::start().with_authentication();
-    (2..=5).for_each(|revision| _ = etcd.ctl(&format!("put /a {revision}")));
+    for revision in 2..=5 {
+        etcd.ctl(&format!("put /a {revision}"));
+    }
     let is_kept = |revision: u32| {
         etcd.try_ctl(&format!("get /a --rev {revision}"))
             .status
@@ -131,7 +133,8 @@ fn a_function_names_the_argument_that_it_cannot_use() {
 #[test]
 fn an_endpoint_that_only_apply_will_tell_never_falls_back_on_the_default() {
     for client in Client::BOTH {
-        let (etcd, default) = (Server::start(), Mock::start(|_| Response::new(400, "")));
+        let etcd = Server::start();
+        let default = Mock::start(|_| Response::new(400, ""));
         let tf = client
             .test(example("etcd"))
             .env("ETCD_ENDPOINT", &default.url);

@@ -23,28 +23,19 @@ impl Store {
             config: encode(json!({"endpoint": etcd.url})),
             ..Default::default()
         };
-        assert_eq!(
-            rpc.configure_provider(provider)
-                .await
-                .unwrap()
-                .get_ref()
-                .diagnostics,
-            []
-        );
-        let (type_name, config) = (state("").type_name, encode(json!({})));
+        let configured = rpc.configure_provider(provider).await.unwrap();
+        assert_eq!(configured.get_ref().diagnostics, []);
+
+        let type_name = state("").type_name;
+        let config = encode(json!({}));
         let validate = ConfigRequest {
             type_name: type_name.clone(),
             config: config.clone(),
             ..Default::default()
         };
-        assert_eq!(
-            rpc.validate_state_store_config(validate)
-                .await
-                .unwrap()
-                .get_ref()
-                .diagnostics,
-            []
-        );
+        let validated = rpc.validate_state_store_config(validate).await.unwrap();
+        assert_eq!(validated.get_ref().diagnostics, []);
+
         let capabilities = Some(StoreCapabilities {
             chunk_size: CHUNK as i64,
         });
@@ -89,14 +80,9 @@ impl Store {
     }
 
     async fn read(&mut self, name: &str) -> Vec<u8> {
-        let (mut chunks, mut contents) = (
-            self.0
-                .read_state_bytes(state(name))
-                .await
-                .unwrap()
-                .into_inner(),
-            Vec::new(),
-        );
+        let stream = self.0.read_state_bytes(state(name)).await.unwrap();
+        let mut chunks = stream.into_inner();
+        let mut contents = Vec::new();
         while let Some(chunk) = chunks.message().await.unwrap() {
             assert_eq!(chunk.diagnostics, []);
             assert_eq!(
@@ -186,16 +172,8 @@ async fn a_state_larger_than_a_chunk_and_than_etcds_limit_comes_back_whole() {
     );
     assert_eq!(store.names().await, ["default", "default2"]);
 
-    assert_eq!(
-        store
-            .0
-            .delete_state(state("default"))
-            .await
-            .unwrap()
-            .get_ref()
-            .diagnostics,
-        []
-    );
+    let deleted = store.0.delete_state(state("default")).await.unwrap();
+    assert_eq!(deleted.get_ref().diagnostics, []);
     assert_eq!(store.names().await, ["default2"]);
     assert_eq!(
         etcd.ctl("get / --prefix --keys-only")
@@ -209,10 +187,8 @@ async fn a_state_larger_than_a_chunk_and_than_etcds_limit_comes_back_whole() {
 #[tokio::test]
 async fn a_lock_keeps_others_out_until_its_own_id_frees_it() {
     let (etcd, plugin) = start();
-    let (mut ann, mut bob) = (
-        Store::open(&plugin, &etcd).await,
-        Store::open(&plugin, &etcd).await,
-    );
+    let mut ann = Store::open(&plugin, &etcd).await;
+    let mut bob = Store::open(&plugin, &etcd).await;
     let id = ann.lock("default", "apply").await.lock_id;
     let refusal = errors(&bob.lock("default", "plan").await.diagnostics);
     assert!(
