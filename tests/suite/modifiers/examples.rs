@@ -1,11 +1,18 @@
 //! The three example modifiers, attached to `load`.
 
 use sha2::{Digest, Sha256};
-use std::{process::Command, sync::OnceLock};
+use std::{fs, process::Command, sync::OnceLock};
 use tfwasm_testing::Provider;
 use tfwasm_tests::{Client, example, json, manifest, root};
 
 const FIREWALL: &str = "load_set.a";
+
+const IGNORE_KEYS: &str = r#"
+    source = "$ROOT/example-guests/modifiers/ignore-keys"
+    attach = ["load_*.tags"]
+    may = ["keep-prior"]
+    config = { keys = ["scanned_*"] }
+"#;
 
 /// The lines of a manifest entry that pin a modifier which `make` builds.
 fn prebuilt(name: &str) -> String {
@@ -23,7 +30,7 @@ fn prebuilt(name: &str) -> String {
         );
     });
     let file = format!("target/modifiers/{name}.wasm");
-    let hash = Sha256::digest(std::fs::read(root().join(&file)).unwrap());
+    let hash = Sha256::digest(fs::read(root().join(&file)).unwrap());
     format!("source = \"$ROOT/{file}\"\nsha256 = \"{hash:x}\"")
 }
 
@@ -63,12 +70,7 @@ fn tagged(tags: &str) -> String {
 
 #[test]
 fn ignore_keys_hides_a_change_to_its_keys_alone() {
-    let provider = load_with(
-        r#"source = "$ROOT/example-guests/modifiers/ignore-keys"
-        attach = ["load_*.tags"]
-        may = ["keep-prior"]
-        config = { keys = ["scanned_*"] }"#,
-    );
+    let provider = load_with(IGNORE_KEYS);
     for client in Client::BOTH {
         let tf = client.test(provider.clone());
         tf.apply(tagged(r#"{ env = "a", scanned_at = "1" }"#));
@@ -88,6 +90,38 @@ fn ignore_keys_hides_a_change_to_its_keys_alone() {
         tf.apply(tagged("null"))
             .updates(FIREWALL)
             .has("load_set.a.tags", json!(null));
+    }
+}
+
+#[test]
+fn ignore_keys_applies_when_an_unknown_tag_turns_out_unchanged() {
+    let provider = load_with(IGNORE_KEYS);
+    let scanned = tagged(r#"{ env = "a", scanned_at = "1" }"#);
+    let unknown = tagged(r#"{ env = timestamp() == "" ? "b" : "a" }"#);
+    for client in Client::BOTH {
+        let tf = client.test(provider.clone());
+        let save_plan = || tf.config(&unknown).run(&["plan", "-out=saved"]).succeeds();
+        tf.apply(&scanned);
+
+        // A plan that is never applied does not outlast the next.
+        save_plan();
+        tf.apply(tagged(r#"{ env = "a" }; priority = 1"#))
+            .has("load_set.a.tags.scanned_at", "1");
+        tf.apply(&scanned);
+
+        // An apply that cannot learn what its plan knew fails, and changes nothing.
+        save_plan();
+        fs::remove_dir_all(tf.path(".terraform/tfwasm")).unwrap();
+        tf.run(&["apply", "-json", "saved"])
+            .fails_with("inconsistent final plan")
+            .has("load_set.a.tags.scanned_at", "1");
+
+        save_plan();
+        tf.run(&["apply", "-json", "saved"])
+            .succeeds()
+            .has("load_set.a.tags", json!({ "env": "a" }));
+        let left = fs::read_dir(tf.path(".terraform/tfwasm/reminders"));
+        assert_eq!(left.unwrap().count(), 0);
     }
 }
 
@@ -218,10 +252,8 @@ fn a_modifier_that_only_keeps_is_asked_only_about_what_changes() {
         attach = ["load_*.priority"]
         may = ["keep-prior"]
         config = { keys = ["*"] }"#;
-    let (before, tf) = (
-        Client::Terraform.test(example("load")),
-        Client::Terraform.test(load_with(misplaced)),
-    );
+    let before = Client::Terraform.test(example("load"));
+    let tf = Client::Terraform.test(load_with(misplaced));
     before.apply(tagged("{}"));
     tf.edit_state(|state| *state = before.state());
     tf.plan(tagged("{}")).changes_nothing();

@@ -223,17 +223,15 @@ fn a_large_set_plans_only_the_element_that_changed() {
     );
 }
 
-/// These clients do not return the saved plan's private data, so the second plan cannot know what the first did.
+/// These clients do not return the saved plan's private data, so the host reminds the second plan of the first.
 #[test]
-fn a_partly_unknown_list_that_turns_out_respelled_fails_once_and_loses_nothing() {
+fn a_partly_unknown_list_that_turns_out_respelled_applies() {
     for client in Client::BOTH {
         let s = Scenario::new(client, "zone", |_| {});
         s.apply(r#"names = ["a", "b"]"#);
         let later = r#"resource "terraform_data" "later" { input = "b" }"#;
         let config = s.config(r#"names = ["A", terraform_data.later.output]"#) + later;
-        s.tf.try_apply(&config)
-            .fails_with("inconsistent final plan")
-            .has("fussy_zone.it.names", json!(["a", "b"]));
-        s.tf.apply(&config).changes_nothing();
+        s.tf.apply(&config)
+            .has("fussy_zone.it.names", json!(["A", "b"]));
     }
 }

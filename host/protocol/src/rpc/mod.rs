@@ -5,6 +5,7 @@
 
 mod convert;
 mod provider;
+mod reminders;
 mod report;
 mod resources;
 mod session;

@@ -1,11 +1,12 @@
 //! The life of a managed resource.
 
-use super::{Handled, Session, convert};
+use super::{Handled, Session, convert, reminders::Subject};
 use crate::{framing::malformed, wire::*};
 use tfwasm_engine::{self as engine, ImportBy, MovedFrom, Part, Private};
 use tfwasm_wit::schema::Kind;
 
 pub async fn read(session: &Session, request: ReadRequest, response: &mut ReadResponse) -> Handled {
+    session.reminders.note_refresh();
     let current = (
         request.current_state,
         request.private,
@@ -44,13 +45,28 @@ pub async fn plan(session: &Session, request: PlanRequest, response: &mut PlanRe
     ) = prior.clone();
 
     let (resource, config) = session.decode(Kind::Resource, &request.type_name, &request.config)?;
+    let subject = Subject {
+        type_name: &request.type_name,
+        prior_state: convert::optional(&prior.0)?,
+    };
+    let capabilities = request.client_capabilities.unwrap_or_default();
+    let saved = if capabilities.store_planned_private {
+        Private::decode(&request.planned_private)?
+    } else {
+        session.reminders.recall(subject).unwrap_or_default()
+    };
     let request = engine::PlanRequest {
         prior: convert::decode_stored(&resource, &prior)?,
         config,
-        saved: Private::decode(&request.planned_private)?,
+        saved,
         caller: session.caller(request.client_capabilities, &request.provider_meta)?,
     };
     let answer = session.plan(&resource, request).await;
+    if !capabilities.store_planned_private {
+        session
+            .reminders
+            .save(subject, &answer.value.planned.private);
+    }
 
     (
         response.planned_state,
@@ -84,6 +100,10 @@ pub async fn apply(
             "The prior state, or the plan as a whole, is unknown.",
         ));
     }
+    session.reminders.forget(Subject {
+        type_name: &request.type_name,
+        prior_state: convert::optional(&request.prior_state)?,
+    });
     let caller = session.caller(None, &request.provider_meta)?;
     let answer = session
         .apply(&resource, prior, planned, &config, &caller)

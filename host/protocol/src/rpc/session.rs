@@ -1,4 +1,4 @@
-use super::{Handled, convert};
+use super::{Handled, convert, reminders::Reminders};
 use crate::wire;
 use futures_util::future::BoxFuture;
 use std::{collections::HashMap, ops::Deref, sync::Arc};
@@ -13,6 +13,7 @@ pub struct Session {
     failure: Option<Diagnostic>,
     /// What was agreed for each state store.
     pub(super) chunk_sizes: Mutex<HashMap<String, usize>>,
+    pub(super) reminders: Reminders,
 }
 
 impl Session {
@@ -26,6 +27,7 @@ impl Session {
                 .err()
                 .map(|why| Diagnostic::error("Cannot start the provider", why)),
             chunk_sizes: Mutex::default(),
+            reminders: Reminders::new(),
         }
     }
 
