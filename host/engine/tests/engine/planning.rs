@@ -595,3 +595,24 @@ fn elements_that_could_pair_in_several_ways_still_show_no_diff() {
         }
     }
 }
+
+#[test]
+fn the_plan_that_the_architecture_page_follows() {
+    let bench = Bench::new(resource(json!({
+        "color": any_case(),
+        "ttl": {"type": "number", "default": {"static": 60}},
+        "records": nested("list", json!({"name": {"key": true}, "id": kept()})),
+        "id": kept(),
+        "serial": computed(),
+    })));
+    let www = json!({"name": "www", "id": "r1"});
+    let prior = json!({"color": "green", "ttl": 60, "records": [www], "id": "z1", "serial": "7"});
+    bench.expect_plan(
+        prior.clone(),
+        json!({"color": "Green", "records": [{"name": "api"}, {"name": "www"}]}),
+        json!({"color": "green", "ttl": 60, "records": [{"name": "api", "id": "?"}, www], "id": "z1", "serial": "?"}),
+        &[],
+    );
+    let only_respelled = json!({"color": "Green", "records": [{"name": "www"}]});
+    bench.expect_plan(prior.clone(), only_respelled, prior, &[]);
+}
