@@ -241,14 +241,14 @@ async fn the_saved_plans_private_data_keeps_the_plan_at_apply_from_contradicting
             planned.planned_private,
         )
     };
-    let (saved, private) = members(json!(["y", UNKNOWN]), Default::default()).await;
-    assert_eq!(saved, json!(["y", UNKNOWN]));
+    let (saved, private) = members(json!(["X", UNKNOWN]), Default::default()).await;
+    assert_eq!(saved, json!(["X", UNKNOWN]));
     assert_eq!(
-        members(json!(["y", "x"]), private).await.0,
-        json!(["y", "x"])
+        members(json!(["X", "y"]), private).await.0,
+        json!(["X", "y"])
     );
     assert_eq!(
-        members(json!(["y", "x"]), Default::default()).await.0,
+        members(json!(["X", "y"]), Default::default()).await.0,
         json!(["x", "y"])
     );
 }

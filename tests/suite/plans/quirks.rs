@@ -162,9 +162,9 @@ fn a_thing_is_created_imported_replaced_and_found_gone() {
             "two"
         );
         assert!(q.things.lock().unwrap().all.is_empty());
+        q.tf.plan(q.named("two", "")).creates(THING);
         q.tf.try_apply(q.named("taken", ""))
-            .fails_with("that name is taken")
-            .creates(THING);
+            .fails_with("that name is taken");
     }
 }
 

@@ -1,5 +1,5 @@
 use crate::Config;
-use tfwasm_sdk::{Deferral, prelude::*, serde_json::json};
+use tfwasm_sdk::{Deferral, prelude::*, serde_json::json, strings};
 
 #[derive(Model, Default)]
 pub struct Item {
@@ -8,8 +8,7 @@ pub struct Item {
     pub note: Option<String>,
     pub amount: Option<Number>,
     pub anything: Option<Value>,
-    #[tf(unordered)]
-    pub members: Option<Vec<String>>,
+    pub members: Option<Vec<strings::CaseInsensitive>>,
     #[tf(keep_state)]
     pub id: Computed<String>,
 }
