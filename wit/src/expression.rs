@@ -45,25 +45,23 @@ impl Expression {
 
     /// Every match, given the path and value at its start. Below an unknown, that unknown is the match.
     pub fn matches<'a>(&'a self, path: Path, start: &'a Value) -> Vec<(Path, &'a Value)> {
-        self.selectors
-            .iter()
-            .fold(vec![(path, start)], |found, selector| {
-                let mut next = Vec::new();
-                for (path, value) in found {
-                    match selector {
-                        _ if value.is_unknown() => next.push((path, value)),
-                        Selector::One(step) => {
-                            next.push((path.join([step.clone()]), value.step(step)))
+        let mut found = vec![(path, start)];
+        for selector in &self.selectors {
+            for (path, value) in std::mem::take(&mut found) {
+                match selector {
+                    _ if value.is_unknown() => found.push((path, value)),
+                    Selector::One(step) => {
+                        found.push((path.join([step.clone()]), value.step(step)))
+                    }
+                    Selector::Every => {
+                        for (step, part) in value.entries() {
+                            found.push((path.clone().join([step]), part));
                         }
-                        Selector::Every => next.extend(
-                            value
-                                .entries()
-                                .map(|(step, part)| (path.clone().join([step]), part)),
-                        ),
                     }
                 }
-                next
-            })
+            }
+        }
+        found
     }
 
     /// The one path that this names, if it has no `[*]`.

@@ -42,6 +42,9 @@ mod values;
 // Definitions made ready for use.
 mod schema;
 
+// The forms in which the client stores state.
+pub mod state_formats;
+
 mod panics;
 
 pub use check::{Culprit, Problem};

@@ -1,7 +1,7 @@
 #![no_main]
 
+use tfwasm_engine::state_formats::flatmap;
 use tfwasm_fuzz::{assert_survives_the_wire, typed};
-use tfwasm_wit::codec::flatmap;
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let Some((ty, input)) = typed(data) else {

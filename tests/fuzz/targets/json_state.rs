@@ -1,14 +1,14 @@
 #![no_main]
 
+use tfwasm_engine::state_formats::json;
 use tfwasm_fuzz::{assert_survives_the_wire, typed};
-use tfwasm_wit::codec::{Strays, json};
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let Some((ty, input)) = typed(data) else {
         return;
     };
 
-    if let Ok(value) = json::decode(input, ty, Strays::Ignore) {
+    if let Ok(value) = json::decode(input, ty) {
         assert_survives_the_wire(&value, ty);
     }
 });

@@ -1,7 +1,5 @@
-//! Values as bytes: MessagePack on the wire and in WIT, JSON and flatmap in stored state.
+//! Values as bytes: MessagePack on the wire and in WIT, and plain JSON in a schema.
 
-pub mod flatmap;
-pub mod json;
 mod literal;
 pub mod msgpack;
 
@@ -30,7 +28,7 @@ pub struct Budget {
 }
 
 impl Budget {
-    fn spend(&mut self, values: usize, depth: usize) -> Result<(), ValueError> {
+    pub fn spend(&mut self, values: usize, depth: usize) -> Result<(), ValueError> {
         self.values = self.values.saturating_add(values);
         if depth > limits::DEPTH {
             Err(ValueError::new(format!(

@@ -1,8 +1,9 @@
 use super::{Schema, apply_conventions, dynamic};
+use crate::state_formats::{flatmap, json};
 use std::{collections::BTreeMap, ops::Deref};
 use tfwasm_wit::{
     Diagnostic, Path, Text, Type, Value, ValueError,
-    codec::{Strays, flatmap, json, msgpack},
+    codec::{Strays, msgpack},
     schema::{Definition, Import, Kind, Operation},
 };
 
@@ -139,7 +140,7 @@ impl RawState<'_> {
     pub(crate) fn decode(self, schema: &Schema) -> Result<Value, ValueError> {
         let ty = dynamic::wire_type(schema);
         let value = match self {
-            Self::Json(text) => json::decode(text, &ty, Strays::Ignore)?,
+            Self::Json(text) => json::decode(text, &ty)?,
             Self::Flatmap(entries) => flatmap::decode(entries, &ty)?,
         };
         dynamic::from_wire(schema, &ty, value)

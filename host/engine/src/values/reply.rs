@@ -1,14 +1,10 @@
 //! An API's JSON as a value of a schema. What the JSON omits, or what does not fit, is unknown.
 
 use super::validators::passes;
-use crate::schema::Schema;
+use crate::{schema::Schema, state_formats::json};
 use serde_json::value::RawValue;
 use std::collections::BTreeMap;
-use tfwasm_wit::{
-    Path, Step, Text, Type, Value,
-    codec::{Strays, json},
-    schema::Validator,
-};
+use tfwasm_wit::{Path, Step, Text, Type, Value, schema::Validator};
 
 pub struct Reply<'a> {
     pub value: Value,
@@ -108,7 +104,7 @@ impl<'a> Reader<'a> {
                 .ok()?
                 .convert(&Type::Dynamic)
                 .ok(),
-            primitive => json::decode(json.as_bytes(), primitive, Strays::Ignore).ok(),
+            primitive => json::decode(json.as_bytes(), primitive).ok(),
         }
     }
 

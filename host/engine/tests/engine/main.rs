@@ -7,5 +7,6 @@ mod fake;
 mod planning;
 mod properties;
 mod replies;
+mod state_formats;
 mod support;
 mod validating;

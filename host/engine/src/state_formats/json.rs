@@ -1,19 +1,19 @@
 //! State as the client stores it. Like the client, this converts between strings and other primitives.
 
-use crate::{
-    Map, Object, Step, Text, Type, Value, ValueError,
-    codec::{Budget, Strays, text},
-};
 use serde::{
     Deserialize,
     de::{self, DeserializeSeed, IgnoredAny, MapAccess, SeqAccess, Visitor},
 };
 use serde_json::value::RawValue;
 use std::fmt;
+use tfwasm_wit::{
+    Map, Object, Step, Text, Type, Value, ValueError,
+    codec::{Budget, text},
+};
 
-pub fn decode(json: &[u8], ty: &Type, strays: Strays) -> Result<Value, ValueError> {
+/// An attribute that the type lacks is dropped, and one that the JSON lacks is null.
+pub fn decode(json: &[u8], ty: &Type) -> Result<Value, ValueError> {
     Decoder {
-        strays,
         budget: Budget::default(),
         failure: None,
     }
@@ -21,7 +21,6 @@ pub fn decode(json: &[u8], ty: &Type, strays: Strays) -> Result<Value, ValueErro
 }
 
 struct Decoder {
-    strays: Strays,
     budget: Budget,
     /// Ours travels beside serde's error, which has no path and may quote a secret.
     failure: Option<ValueError>,
@@ -222,13 +221,8 @@ impl<'de> Visitor<'de> for Typed<'_> {
                                 .part(&ty.types[index], step, |seed| json.next_value_seed(seed))?;
                             missing = missing.saturating_sub(1);
                         }
-                        None if self.decoder.strays == Strays::Ignore => {
-                            json.next_value::<IgnoredAny>()?;
-                        }
                         None => {
-                            return self
-                                .decoder
-                                .check(Err(ValueError::new("no such attribute").under(step())));
+                            json.next_value::<IgnoredAny>()?;
                         }
                     }
                 }

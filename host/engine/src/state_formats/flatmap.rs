@@ -2,11 +2,11 @@
 //!
 //! `x.#` is the length of a list or set and `x.%` that of a map. A set's indices are arbitrary, and nulls are left out.
 
-use crate::{
+use std::{collections::BTreeMap, ops::Bound};
+use tfwasm_wit::{
     Object, Step, Type, Value, ValueError,
     codec::{Budget, text},
 };
-use std::{collections::BTreeMap, ops::Bound};
 
 pub fn decode(flatmap: &BTreeMap<String, String>, ty: &Type) -> Result<Value, ValueError> {
     Decoder {
@@ -50,51 +50,51 @@ impl<'a> Decoder<'a> {
             self.value(&format!("{prefix}{name}"), ty, depth + 1)
                 .map_err(|error: ValueError| error.under(step))
         };
-        let mut element = |index: usize, ty| part(&index.to_string(), ty, Step::Index(index));
-        Ok(match ty {
-            Type::List(ty) => Value::List(
-                (0..length.unwrap_or(names.len()))
-                    .map(|i| element(i, ty))
-                    .collect::<Result<_, _>>()?,
-            ),
-            Type::Tuple(types) => Value::List(
-                types
-                    .iter()
-                    .enumerate()
-                    .map(|(i, ty)| element(i, ty))
-                    .collect::<Result<_, _>>()?,
-            ),
-            Type::Set(ty) => {
-                let elements = names
-                    .iter()
-                    .enumerate()
-                    .map(|(index, name)| part(name, ty, Step::Index(index)));
-                Value::Set(elements.collect::<Result<_, _>>()?)
+        match ty {
+            Type::List(element) => {
+                let mut elements = Vec::new();
+                for index in 0..length.unwrap_or(names.len()) {
+                    elements.push(part(&index.to_string(), element, Step::Index(index))?);
+                }
+                Ok(Value::List(elements.into()))
             }
-            Type::Map(ty) => {
-                let entries = names
-                    .iter()
-                    .map(|key| Ok((text(key), part(key, ty, Step::Key(text(key)))?)));
-                Value::map(entries.collect::<Result<Vec<_>, _>>()?)
+            Type::Tuple(types) => {
+                let mut elements = Vec::new();
+                for (index, element) in types.iter().enumerate() {
+                    elements.push(part(&index.to_string(), element, Step::Index(index))?);
+                }
+                Ok(Value::List(elements.into()))
+            }
+            Type::Set(element) => {
+                let mut elements = Vec::new();
+                for (index, name) in names.iter().enumerate() {
+                    elements.push(part(name, element, Step::Index(index))?);
+                }
+                Ok(Value::set(elements))
+            }
+            Type::Map(element) => {
+                let mut entries = Vec::new();
+                for key in names {
+                    entries.push((text(key), part(key, element, Step::Key(text(key)))?));
+                }
+                Ok(Value::map(entries))
             }
             Type::Object(object) => {
-                let values = object
-                    .iter()
-                    .map(|(name, ty)| part(name, ty, Step::Attribute(name.clone())));
-                Value::Object(Object::new(
-                    object.names.clone(),
-                    values.collect::<Result<Vec<_>, _>>()?,
-                ))
+                let mut values = Vec::new();
+                for (name, attribute) in object.iter() {
+                    values.push(part(name, attribute, Step::Attribute(name.clone()))?);
+                }
+                Ok(Value::Object(Object::new(object.names.clone(), values)))
             }
-            _ => return Err(ValueError::new(format!("expected {ty}"))),
-        })
+            _ => Err(ValueError::new(format!("expected {ty}"))),
+        }
     }
 
     /// The distinct indices or keys directly below `prefix`. The keys of a map of primitives may hold dots.
     fn names(&self, prefix: &str, ty: &Type) -> Vec<&'a str> {
-        let whole = matches!(ty, Type::Map(element) if matches!(**element, Type::Bool | Type::Number | Type::String));
+        let may_hold_dots = matches!(ty, Type::Map(element) if matches!(**element, Type::Bool | Type::Number | Type::String));
         let name = |rest: &'a str| {
-            if whole {
+            if may_hold_dots {
                 rest
             } else {
                 rest.split_once('.').map_or(rest, |(name, _)| name)
