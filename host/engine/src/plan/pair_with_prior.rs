@@ -94,7 +94,7 @@ impl Pairing<'_> {
         match choose(self.session.comparer(at, Mode::KeepPrior), slot, position).await {
             Choice::AsConfigured => {}
             Choice::AsConfiguredEvenOnceKnown => {
-                _ = self.partly_unknown.insert(at.path().to_string())
+                self.partly_unknown.insert(at.path().to_string());
             }
             Choice::Unknown(unknown) => slot.plan_whole(unknown),
             Choice::Prior if was_partly_unknown() => {}

@@ -1,7 +1,7 @@
 //! One client's use of a provider, with a method for each RPC. Each starts a session, and hands it to an operation.
 
 use super::{
-    Caller, Provider, StateStore,
+    Answer, Caller, Provider, StateStore,
     tenants::{Configuration, Needs, Tenants, unknown_config},
 };
 use crate::{
@@ -32,33 +32,6 @@ pub struct Connection {
     stores: Mutex<HashMap<Text, Value>>,
 }
 
-/// `value` is what to send even when there are errors.
-#[derive(Clone, Debug, Default)]
-pub struct Answer<T> {
-    pub value: T,
-    pub diagnostics: Vec<Diagnostic>,
-    pub deferred: Option<Deferral>,
-}
-
-impl<T> Answer<T> {
-    fn of(session: Session, value: T) -> Self {
-        Self {
-            value,
-            deferred: session.call.deferral(),
-            diagnostics: session.finish(),
-        }
-    }
-
-    /// After an error the value is its default.
-    pub(super) fn of_outcome(session: Session, outcome: Result<T, Message>) -> Self
-    where
-        T: Default,
-    {
-        let value = session.diagnostics().or_report(outcome).unwrap_or_default();
-        Self::of(session, value)
-    }
-}
-
 #[derive(Clone, Debug, Default)]
 pub struct PlanRequest {
     pub prior: Stored,
@@ -68,8 +41,6 @@ pub struct PlanRequest {
     pub saved: Private,
     pub caller: Caller,
 }
-
-type Definition = Arc<LoadedDefinition>;
 
 impl Provider {
     pub fn connect(&self) -> Connection {
@@ -98,7 +69,7 @@ impl Connection {
     /// Validates the configuration of anything but a function.
     pub async fn validate(
         &self,
-        definition: &Definition,
+        definition: &Arc<LoadedDefinition>,
         config: &Value,
         capabilities: Capabilities,
     ) -> Vec<Diagnostic> {
@@ -133,7 +104,7 @@ impl Connection {
 
     async fn validate_one(
         &self,
-        definition: &Definition,
+        definition: &Arc<LoadedDefinition>,
         config: &Value,
         caller: &Caller,
     ) -> Vec<Diagnostic> {
@@ -189,7 +160,7 @@ impl Connection {
     fn deferrable_session(
         &self,
         rpc: &'static str,
-        definition: &Definition,
+        definition: &Arc<LoadedDefinition>,
         needs: Needs,
         caller: &Caller,
     ) -> Session {
@@ -200,7 +171,7 @@ impl Connection {
         session
     }
 
-    fn configured_session(&self, rpc: &'static str, definition: &Definition) -> Session {
+    fn configured_session(&self, rpc: &'static str, definition: &Arc<LoadedDefinition>) -> Session {
         self.tenants
             .session(rpc, definition, Needs::Configured, &Caller::default())
     }
@@ -208,7 +179,7 @@ impl Connection {
     /// A null state in the answer means that the object is gone.
     pub async fn read(
         &self,
-        resource: &Definition,
+        resource: &Arc<LoadedDefinition>,
         current: Stored,
         caller: &Caller,
     ) -> Answer<Stored> {
@@ -230,7 +201,11 @@ impl Connection {
         Answer::of(session, refreshed)
     }
 
-    pub async fn plan(&self, resource: &Definition, request: PlanRequest) -> Answer<Plan> {
+    pub async fn plan(
+        &self,
+        resource: &Arc<LoadedDefinition>,
+        request: PlanRequest,
+    ) -> Answer<Plan> {
         let PlanRequest {
             prior,
             config,
@@ -252,7 +227,7 @@ impl Connection {
     /// the last checkpoint, or else `prior`.
     pub async fn apply(
         &self,
-        resource: &Definition,
+        resource: &Arc<LoadedDefinition>,
         prior: Value,
         planned: Stored,
         config: &Value,
@@ -271,7 +246,7 @@ impl Connection {
 
     pub async fn import(
         &self,
-        resource: &Definition,
+        resource: &Arc<LoadedDefinition>,
         by: ImportBy<'_>,
         caller: &Caller,
     ) -> Answer<Stored> {
@@ -290,7 +265,7 @@ impl Connection {
 
     pub async fn upgrade(
         &self,
-        resource: &Definition,
+        resource: &Arc<LoadedDefinition>,
         part: Part,
         version: i64,
         raw: RawState<'_>,
@@ -310,7 +285,11 @@ impl Connection {
         Answer::of_outcome(session, upgraded)
     }
 
-    pub async fn move_state(&self, resource: &Definition, from: MovedFrom<'_>) -> Answer<Stored> {
+    pub async fn move_state(
+        &self,
+        resource: &Arc<LoadedDefinition>,
+        from: MovedFrom<'_>,
+    ) -> Answer<Stored> {
         let session = self.tenants.session(
             "MoveResourceState",
             resource,
@@ -323,7 +302,7 @@ impl Connection {
 
     pub async fn read_data(
         &self,
-        source: &Definition,
+        source: &Arc<LoadedDefinition>,
         config: &Value,
         caller: &Caller,
     ) -> Answer<Value> {
@@ -334,7 +313,7 @@ impl Connection {
 
     pub async fn open(
         &self,
-        ephemeral: &Definition,
+        ephemeral: &Arc<LoadedDefinition>,
         config: &Value,
         caller: &Caller,
     ) -> Answer<(Value, Lease)> {
@@ -349,7 +328,11 @@ impl Connection {
         Answer::of(session, (result, lease))
     }
 
-    pub async fn renew(&self, ephemeral: &Definition, private: Private) -> Answer<Lease> {
+    pub async fn renew(
+        &self,
+        ephemeral: &Arc<LoadedDefinition>,
+        private: Private,
+    ) -> Answer<Lease> {
         let session = self.configured_session("RenewEphemeralResource", ephemeral);
         session
             .diagnostics()
@@ -358,7 +341,11 @@ impl Connection {
         Answer::of(session, lease)
     }
 
-    pub async fn close(&self, ephemeral: &Definition, private: Private) -> Vec<Diagnostic> {
+    pub async fn close(
+        &self,
+        ephemeral: &Arc<LoadedDefinition>,
+        private: Private,
+    ) -> Vec<Diagnostic> {
         let session = self.configured_session("CloseEphemeralResource", ephemeral);
         let closed = evaluate::renew_or_close(&session, Operation::Close, private).await;
         Answer::of_outcome(session, closed).diagnostics
@@ -367,7 +354,7 @@ impl Connection {
     /// Sends at most `limit` results to `sink`. Without `whole`, the guest may leave their states partial.
     pub async fn list(
         &self,
-        list: &Definition,
+        list: &Arc<LoadedDefinition>,
         config: &Value,
         whole: bool,
         limit: u64,
@@ -389,7 +376,7 @@ impl Connection {
 
     pub async fn plan_action(
         &self,
-        action: &Definition,
+        action: &Arc<LoadedDefinition>,
         config: &Value,
         caller: &Caller,
     ) -> Answer<()> {
@@ -404,7 +391,7 @@ impl Connection {
     /// Progress messages go to `sink`.
     pub async fn invoke(
         &self,
-        action: &Definition,
+        action: &Arc<LoadedDefinition>,
         config: &Value,
         sink: Arc<dyn Sink>,
     ) -> Vec<Diagnostic> {
@@ -417,7 +404,7 @@ impl Connection {
     /// Arguments and result are MessagePack. The guest runs unconfigured and with no grants.
     pub async fn call_function(
         &self,
-        function: &Definition,
+        function: &Arc<LoadedDefinition>,
         arguments: &[&[u8]],
     ) -> Result<Vec<u8>, FunctionError> {
         let no_signature = Signature::default();
@@ -436,7 +423,11 @@ impl Connection {
         }
     }
 
-    pub async fn configure_store(&self, store: &Definition, config: &Value) -> Vec<Diagnostic> {
+    pub async fn configure_store(
+        &self,
+        store: &Arc<LoadedDefinition>,
+        config: &Value,
+    ) -> Vec<Diagnostic> {
         let session = self.configured_session("ConfigureStateStore", store);
         let prepared = evaluate::prepare(&session, config).await.map(|root| {
             lock(&self.stores).insert(store.name.clone(), root.planned);
@@ -445,7 +436,11 @@ impl Connection {
     }
 
     /// A configured state store, for one call.
-    pub fn store(&self, rpc: &'static str, store: &Definition) -> Result<StateStore, Diagnostic> {
+    pub fn store(
+        &self,
+        rpc: &'static str,
+        store: &Arc<LoadedDefinition>,
+    ) -> Result<StateStore, Diagnostic> {
         let Some(config) = lock(&self.stores).get(&store.name).cloned() else {
             return Err(Diagnostic::error(
                 "State store not configured",

@@ -3,7 +3,9 @@
 //! Its cursor has what the user wrote as `config`, and the same with defaults as `planned`. Rules on presence look at
 //! the first, and rules that relate values at the second.
 
+mod duplicates;
 mod relations;
+mod validators;
 
 pub(crate) use relations::is_met as relation_is_met;
 
@@ -12,14 +14,13 @@ use crate::{
     guest::Session,
     report::{Diagnostics, Message},
     schema::{Cursor, Flags, Schema},
-    values::{defaults, validators::passes},
-    wording::requirement,
+    values::defaults,
 };
 use async_recursion::async_recursion;
 use tfwasm_wit::{
-    Step, Value,
+    Value,
     limits::ERRORS,
-    schema::{Hook, Kind, Node, Presence, Validator},
+    schema::{Kind, Presence, Validator},
 };
 
 const INVALID: &str = "Invalid configuration";
@@ -90,6 +91,7 @@ impl<'a> Validation<'a> {
 
     #[async_recursion]
     async fn parts(&self, at: &Cursor<'_>) {
+        let has_defaults = at.planned != at.config;
         for (schema, (step, config)) in at.schema.each_part().zip(at.config.entries()) {
             if self.diagnostics.errors() >= ERRORS {
                 return;
@@ -101,10 +103,12 @@ impl<'a> Validation<'a> {
                 continue;
             }
             // Defaults change the order of a set, so there each element gets its own again.
-            let filled = match (at.schema.is_set(), at.planned == at.config) {
-                (_, true) => config.clone(),
-                (true, false) => defaults::with_defaults_or_unknown(schema, config),
-                (false, false) => at.planned.step(&step).clone(),
+            let filled = if !has_defaults {
+                config.clone()
+            } else if at.schema.is_set() {
+                defaults::with_defaults_or_unknown(schema, config)
+            } else {
+                at.planned.step(&step).clone()
             };
             self.value(&at.enter(step, schema, config, &Value::Null, &filled))
                 .await;
@@ -162,160 +166,6 @@ impl<'a> Validation<'a> {
             );
         }
         None
-    }
-
-    async fn check_keys(self, comparer: Comparer<'_>, at: &Cursor<'_>) {
-        if !at.schema.is_collection() || !at.schema.element_schema().has_keys() {
-            return;
-        }
-        let element = at.schema.element_schema();
-        let mut keys: Vec<_> = at
-            .planned
-            .parts()
-            .filter_map(|value| element.keys_of(value))
-            .collect();
-        // A key that the user leaves to the API cannot clash yet.
-        keys.retain(|keys| keys.parts().any(Value::is_present));
-        if comparer.has_duplicates(&keys).await {
-            let names: Vec<_> = element
-                .named_parts()
-                .filter(|(_, it)| it.key)
-                .map(|(name, _)| name.as_str())
-                .collect();
-            self.report(
-                at,
-                INVALID,
-                &format!("has two elements with the same {}", names.join(" and ")),
-            );
-        }
-    }
-
-    async fn check_unique(self, comparer: Comparer<'_>, at: &Cursor<'_>) {
-        let known: Vec<_> = at
-            .planned
-            .parts()
-            .filter(|element| element.is_wholly_known())
-            .cloned()
-            .collect();
-        let has_duplicates = match at.schema.is_collection() {
-            true => comparer.has_duplicates(&known).await,
-            false => Value::set(known.iter().cloned()).size() < known.len(),
-        };
-        if has_duplicates {
-            let value = self.diagnostics.quote(at.schema, &at.planned);
-            self.report(
-                at,
-                INVALID,
-                &format!("{}, but is {value}", requirement(&Validator::UniqueValues)),
-            );
-        }
-    }
-
-    async fn run_all(self, validators: &[Validator], at: &Cursor<'_>) {
-        for validator in validators {
-            match validator {
-                Validator::Hook(hook) => self.run_hook(hook, at).await,
-                Validator::ValueHook(hook)
-                    if !at.config.is_null() && at.config.is_wholly_known() =>
-                {
-                    self.run_hook(hook, at).await;
-                }
-                Validator::All(_)
-                | Validator::Any(_)
-                | Validator::AnyWithAllWarnings(_)
-                | Validator::Keys(_)
-                | Validator::UniqueValues => self.run_compound(validator, at).await,
-                _ => self.run_stock(validator, at),
-            }
-        }
-    }
-
-    async fn run_hook(self, hook: &Hook, at: &Cursor<'_>) {
-        let Some(hooks) = self.hooks else { return };
-        // A typed guest needs the defaults inside the value to read it.
-        let value = match at.schema.has_below(Flags::DEFAULT) {
-            true => at
-                .schema
-                .map_parts(&at.config, defaults::with_defaults_for_guest),
-            false => at.config.clone(),
-        };
-        self.diagnostics
-            .or_report(hooks.validate_hook(hook, at, &value).await);
-    }
-
-    fn run_stock(self, validator: &Validator, at: &Cursor) {
-        let value = &at.config;
-        if let Validator::PreferWriteOnly(_) = validator {
-            if self.allows_write_only && relations::is_set(at.schema, value) {
-                let detail = format!("{} {}.", self.subject(at), requirement(validator));
-                self.diagnostics.report(
-                    Message::warning("A write-only attribute is available", detail).at(at.path()),
-                );
-            }
-            return;
-        }
-        let found = match relations::is_met(validator, at) {
-            Some(true) => return,
-            Some(false) => String::new(),
-            None if !value.is_present() || passes(validator, at.schema, value) => return,
-            None if matches!(validator, Validator::Size(_)) => {
-                format!(", but has {}", value.size())
-            }
-            None => format!(", but is {}", self.diagnostics.quote(at.schema, value)),
-        };
-        self.report(at, INVALID, &format!("{}{found}", requirement(validator)));
-    }
-
-    #[async_recursion]
-    async fn run_compound(&self, validator: &Validator, at: &Cursor<'_>) {
-        match validator {
-            Validator::All(all) => self.run_all(all, at).await,
-            Validator::Any(branches) => self.run_any(branches, false, at).await,
-            Validator::AnyWithAllWarnings(branches) => self.run_any(branches, true, at).await,
-            Validator::Keys(validators) => self.run_on_keys(validators, at).await,
-            Validator::UniqueValues => {
-                self.check_unique(Comparer::without_hooks(at, Mode::Plan), at)
-                    .await
-            }
-            _ => {}
-        }
-    }
-
-    async fn run_any(self, branches: &[Validator], keeps_all_warnings: bool, at: &Cursor<'_>) {
-        let mut messages = Vec::new();
-        let mut has_passed = false;
-        for branch in branches {
-            let found = self
-                .diagnostics
-                .capture(self.run_all(std::slice::from_ref(branch), at))
-                .await;
-            let passes = !found.iter().any(Message::is_error);
-            if passes && !keeps_all_warnings {
-                return self.diagnostics.report_all(found);
-            }
-            has_passed |= passes;
-            messages.extend(found);
-        }
-        if has_passed {
-            messages.retain(|message| !message.is_error());
-        }
-        self.diagnostics.report_all(messages);
-    }
-
-    async fn run_on_keys(self, validators: &[Validator], at: &Cursor<'_>) {
-        let key_schema = Schema::new(&Node {
-            sensitive: at.schema.is_secret,
-            ..Node::default()
-        });
-        for (step, _) in at.config.entries() {
-            let Step::Key(key) = &step else { continue };
-            let key = Value::from(key.clone());
-            self.run_all(
-                validators,
-                &at.enter(step, &key_schema, &key, &Value::Null, &key),
-            )
-            .await;
-        }
     }
 
     fn warn_if_deprecated(self, at: &Cursor) {
