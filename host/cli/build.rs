@@ -77,15 +77,19 @@ fn build_host(target_dir: &Path) -> Result<PathBuf> {
         return Err("cargo could not build tfwasm-host".into());
     }
     let host = target_dir.join(triple).join("host/tfwasm-host");
-    rerun_if_sources_change(&host)?;
+    rerun_if_sources_change(&host, target_dir)?;
     Ok(host)
 }
 
 /// Cargo lists an executable's sources beside it, as a Makefile rule.
-fn rerun_if_sources_change(executable: &Path) -> Result<()> {
+fn rerun_if_sources_change(executable: &Path, target_dir: &Path) -> Result<()> {
     let rule = fs::read_to_string(executable.with_extension("d"))?.replace("\\ ", "\0");
     for source in rule.split_ascii_whitespace().skip(1) {
-        println!("cargo::rerun-if-changed={}", source.replace('\0', " "));
+        let source = source.replace('\0', " ");
+        // What this run generated would look like an edit to the next.
+        if !Path::new(&source).starts_with(target_dir) {
+            println!("cargo::rerun-if-changed={source}");
+        }
     }
     for workspace_file in ["../../Cargo.toml", "../../Cargo.lock"] {
         if Path::new(workspace_file).exists() {
