@@ -3,7 +3,7 @@
 use super::{Stored, read::read_object, receive, stored};
 use crate::{
     compare::Mode,
-    guest::Session,
+    guest::{Failure, Session},
     modifiers::{Action, ModifierStage, Values},
     panics::contained,
     report::Message,
@@ -93,7 +93,8 @@ async fn create(session: &Session, at: &Cursor<'_>) -> Result<Value, Message> {
     let planned =
         with_write_only(&session.comparer(at, Mode::Result), &at.planned, &at.config).await;
     session.begin(Operation::Create, &planned, &Value::Null);
-    let returned = session.exports(at).await?.create(&planned).await?;
+    let returned = session.exports(at).await?.create(&planned).await;
+    let returned = returned.map_err(|failure| with_note_of_unrecorded_object(session, failure))?;
 
     let object = decode_result(session, &returned)?;
     let object = receive::restore_silences(session, at, &object).await;
@@ -101,6 +102,15 @@ async fn create(session: &Session, at: &Cursor<'_>) -> Result<Value, Message> {
         return Err(missing_id(session, &object));
     }
     accept(session, at, "Create", &object).await
+}
+
+/// A guest that cannot parse the reply to its POST fails in its own words, which say nothing of the object.
+fn with_note_of_unrecorded_object(session: &Session, mut failure: Failure) -> Failure {
+    let (Failure::Returned(error) | Failure::Fatal(error)) = &mut failure;
+    if session.progress().may_have_unrecorded_object() && !error.detail.contains(MAY_EXIST) {
+        error.detail = format!("{}\n\n{MAY_EXIST}", error.detail);
+    }
+    failure
 }
 
 fn missing_id(session: &Session, object: &Value) -> Message {

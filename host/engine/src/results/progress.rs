@@ -39,6 +39,8 @@ pub(crate) struct Progress {
     /// What to store if the operation fails. It starts as the prior state.
     checkpoint: Value,
     has_checkpoint: bool,
+    /// The API has answered a write with success.
+    has_written: bool,
 }
 
 /// An object from a reply, with what the user should know about it.
@@ -60,6 +62,7 @@ impl Progress {
             given: given.clone(),
             checkpoint: prior.clone(),
             has_checkpoint: false,
+            has_written: false,
         }
     }
 
@@ -122,12 +125,16 @@ impl Progress {
         secrets: &Secrets,
     ) -> Result<Understood, String> {
         let understood = self.understand(json, to, secrets);
-        let is_unrecorded =
-            self.operation == Operation::Create && to == ReplyTo::Write && !self.has_checkpoint;
+        self.has_written |= to == ReplyTo::Write;
         match understood {
-            Err(why) if is_unrecorded => Err(format!("{why} {MAY_EXIST}")),
+            Err(why) if self.may_have_unrecorded_object() => Err(format!("{why} {MAY_EXIST}")),
             other => other,
         }
+    }
+
+    /// Whether the API has taken a write of this create, though no reply has named the object.
+    pub fn may_have_unrecorded_object(&self) -> bool {
+        self.operation == Operation::Create && self.has_written && !self.has_checkpoint
     }
 
     fn understand(
