@@ -26,10 +26,9 @@ async fn read(
     name: &str,
     client_capabilities: Option<ClientCapabilities>,
 ) -> ReadResponse {
-    let (type_name, current_state) = (ITEM.into(), encode(json!({"name": name, "id": "stale"})));
     let request = ReadRequest {
-        type_name,
-        current_state,
+        type_name: ITEM.into(),
+        current_state: encode(json!({"name": name, "id": "stale"})),
         client_capabilities,
         ..Default::default()
     };
@@ -41,11 +40,9 @@ async fn an_unknown_provider_block_defers_every_call_that_can_be_only_where_that
     let plugin = start();
     let mut rpc = configure(plugin.connect().await.rpc(), json!({"endpoint": UNKNOWN})).await;
     for allowed in [true, false] {
-        let (type_name, config, client_capabilities) = (
-            ITEM.to_owned(),
-            encode(json!({"name": "a"})),
-            deferring(allowed),
-        );
+        let type_name = ITEM.to_owned();
+        let config = encode(json!({"name": "a"}));
+        let client_capabilities = deferring(allowed);
         let request = ConfigRequest {
             type_name: type_name.clone(),
             config: config.clone(),

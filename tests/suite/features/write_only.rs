@@ -19,7 +19,8 @@ fn login(api: &Mock, carelessness: &str) -> String {
 
 /// The state, with its private data decoded.
 fn everything_stored(tf: &Test) -> String {
-    let (state, mut decoded) = (tf.state(), Vec::new());
+    let state = tf.state();
+    let mut decoded = Vec::new();
     if let Some(private) = state["resources"][0]["instances"][0]["private"].as_str() {
         let entries: tfwasm_tests::Value =
             serde_json::from_slice(&BASE64_STANDARD.decode(private).unwrap()).unwrap();
@@ -32,13 +33,11 @@ fn everything_stored(tf: &Test) -> String {
 }
 
 fn unpacked_plan(tf: &Test) -> String {
-    let (mut plan, mut contents) = (
-        zip::ZipArchive::new(File::open(tf.path("saved")).unwrap()).unwrap(),
-        Vec::new(),
-    );
-    (0..plan.len()).for_each(|index| {
-        _ = std::io::copy(&mut plan.by_index(index).unwrap(), &mut contents).unwrap()
-    });
+    let mut plan = zip::ZipArchive::new(File::open(tf.path("saved")).unwrap()).unwrap();
+    let mut contents = Vec::new();
+    for index in 0..plan.len() {
+        std::io::copy(&mut plan.by_index(index).unwrap(), &mut contents).unwrap();
+    }
     String::from_utf8_lossy(&contents).into()
 }
 

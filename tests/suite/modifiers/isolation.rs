@@ -1,5 +1,10 @@
-use super::{ALL_RIGHTS, account, scripted};
 use std::net::TcpListener;
+
+use tfwasm_tests::grpc::{Plugin, encode, plugin_command, wire};
+use tfwasm_tests::json;
+
+use super::{ALL_RIGHTS, account, scripted, scripted_provider};
+use crate::features::configure;
 
 fn secrets(suffix: &str) -> String {
     format!(
@@ -82,15 +87,28 @@ fn it_may_use_all_the_memory_that_its_limit_allows() {
         .fails_with("The limit is 128 MiB");
 }
 
-#[test]
-fn any_number_of_instances_run_at_once() {
-    let tf = scripted("limits = { hook_seconds = 1 }");
-    let errors = tf
-        .config(account("spin", "count = 20"))
-        .run(&["plan", "-json", "-parallelism=20"])
-        .errors;
-    assert!(
-        !errors.is_empty() && errors.iter().all(|error| error.says("hook_seconds")),
-        "{errors:#?}"
-    );
+/// If instances took turns, a quick call would be answered only after a spinning one had run out of time.
+#[tokio::test]
+async fn any_number_of_instances_run_at_once() {
+    let provider = scripted_provider("limits = { hook_seconds = 30 }");
+    let plugin = Plugin::start(&mut plugin_command(&provider.package()), None);
+    let rpc = configure(plugin.connect().await.rpc(), json!({})).await;
+    let plan = |script: &str| {
+        let mut rpc = rpc.clone();
+        let request = wire::PlanRequest {
+            type_name: "sdk_account".into(),
+            prior_state: encode(json!(null)),
+            config: encode(json!({"script": script})),
+            ..Default::default()
+        };
+        tokio::spawn(async move { rpc.plan_resource_change(request).await })
+    };
+
+    let spinning: Vec<_> = (0..20).map(|_| plan("spin")).collect();
+    // The first may overtake some of those, but not all three can.
+    for _ in 0..3 {
+        let answer = plan("calls").await.unwrap().unwrap().into_inner();
+        assert_eq!(answer.diagnostics[0].detail, "call 1");
+    }
+    assert!(spinning.iter().all(|call| !call.is_finished()));
 }

@@ -4,15 +4,18 @@ mod examples;
 mod isolation;
 mod rights;
 
-use tfwasm_testing::Test;
-use tfwasm_tests::{Client, manifest};
+use tfwasm_tests::{Client, Provider, Test, manifest};
 
 const ACCOUNT: &str = "sdk_account.a";
 const ALL_RIGHTS: &str = r#"may = ["keep-prior", "set-computed", "replace", "deny"]"#;
 
 /// A test of accounts under the scripted modifier, with these further lines in its manifest entry.
 fn scripted(entry: &str) -> Test {
-    Client::Terraform.test(manifest(&format!(
+    Client::Terraform.test(scripted_provider(entry))
+}
+
+fn scripted_provider(entry: &str) -> Provider {
+    manifest(&format!(
         r#"
         provider = {{ address = "example.com/test/sdk", version = "0.1.0" }}
 
@@ -25,7 +28,7 @@ fn scripted(entry: &str) -> Test {
         attach = ["sdk_account"]
         {entry}
         "#
-    )))
+    ))
 }
 
 /// An account that tells the scripted modifier what to do. A `;` separates its lines.

@@ -35,7 +35,8 @@ impl Scenario {
     }
 
     fn config(&self, body: &str) -> String {
-        let (url, kind) = (&self.api.url, self.kind);
+        let url = &self.api.url;
+        let kind = self.kind;
         format!(
             "provider \"fussy\" {{ endpoint = {url:?} }}\nresource \"fussy_{kind}\" \"it\" {{\n{body}\n}}\n"
         )
@@ -170,10 +171,8 @@ fn a_reordered_list_keeps_each_members_own_computed_values() {
             step["port"] = json!(step["port"].as_i64().unwrap_or(80));
         }
     });
-    let (a, b) = (
-        json!({"name": "a", "port": 81, "sid": "s-a"}),
-        json!({"name": "b", "port": 80, "sid": "s-b"}),
-    );
+    let a = json!({"name": "a", "port": 81, "sid": "s-a"});
+    let b = json!({"name": "b", "port": 80, "sid": "s-b"});
     s.apply(r#"step = [{ name = "a", port = 81 }, { name = "b" }]"#);
     let swapped = r#"step = [{ name = "b" }, { name = "a", port = 81 }]"#;
     s.plan(swapped).has("fussy_chain.it.step", json!([b, a]));
@@ -209,10 +208,8 @@ fn a_large_set_plans_only_the_element_that_changed() {
     s.apply(&body("old"));
     let plan = s.plan(&body("new")).updates("fussy_blocklist.it");
     let change = &plan.document()["resource_changes"][0]["change"];
-    let (before, after) = (
-        change["before"]["entry"].as_array().unwrap(),
-        change["after"]["entry"].as_array().unwrap(),
-    );
+    let before = change["before"]["entry"].as_array().unwrap();
+    let after = change["after"]["entry"].as_array().unwrap();
     let added: Vec<_> = after
         .iter()
         .filter(|entry| !before.contains(entry))

@@ -19,29 +19,15 @@ struct Things {
 
 impl Things {
     fn answer(&mut self, request: &Request) -> Response {
+        if request.header("authorization") != Some("Bearer open-sesame") {
+            return Response::json(401, json!({"error": "who are you?"}));
+        }
+        if request.json()["name"] == "taken" {
+            return Response::json(409, json!({"error": "that name is taken"}));
+        }
         let id = request.path.trim_start_matches("/things/");
         match (request.method.as_str(), self.all.get_mut(id)) {
-            _ if request.header("authorization") != Some("Bearer open-sesame") => {
-                Response::json(401, json!({"error": "who are you?"}))
-            }
-            _ if request.json()["name"] == "taken" => {
-                Response::json(409, json!({"error": "that name is taken"}))
-            }
-            ("POST", _) => {
-                self.created += 1;
-                let (id, mut sent) = (format!("t{}", self.created), request.json());
-                sent["api_keys"]
-                    .as_array_mut()
-                    .unwrap()
-                    .push(key("system", "audit"));
-                let mut thing = self
-                    .all
-                    .entry(id.clone())
-                    .or_insert(stored(&id, sent))
-                    .clone();
-                thing["status"] = json!("pending");
-                Response::json(201, thing)
-            }
+            ("POST", _) => Response::json(201, self.create(request.json())),
             (_, None) => Response::json(404, json!({"error": "no such thing"})),
             ("GET", Some(thing)) => Response::json(200, thing.clone()),
             ("PUT", Some(thing)) => {
@@ -53,6 +39,17 @@ impl Things {
                 Response::new(204, "")
             }
         }
+    }
+
+    fn create(&mut self, mut sent: Value) -> Value {
+        self.created += 1;
+        let id = format!("t{}", self.created);
+        let keys = sent["api_keys"].as_array_mut().unwrap();
+        keys.push(key("system", "audit"));
+        let mut thing = stored(&id, sent);
+        self.all.insert(id, thing.clone());
+        thing["status"] = json!("pending");
+        thing
     }
 }
 
@@ -67,7 +64,8 @@ fn stored(id: &str, sent: Value) -> Value {
         aliases.iter().chain([name]).any(|it| thing["color"] == *it)
     };
     if let Some((name, aliases)) = COLORS.iter().find(is_named) {
-        (thing["color"], thing["color_aliases"]) = (json!(name), json!(aliases));
+        thing["color"] = json!(name);
+        thing["color_aliases"] = json!(aliases);
     }
     thing
 }

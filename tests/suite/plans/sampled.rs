@@ -13,10 +13,11 @@ pub struct Edits {
 impl Edits {
     pub fn new(seed: u64, definitions: impl Iterator<Item = Definition>) -> Self {
         let mut rng = Rng::with_seed(seed);
-        let resources = definitions
-            .map(|it| (configure(&mut rng, &it.schema), it))
-            .map(|(config, it)| (it, config))
-            .collect();
+        let mut resources = Vec::new();
+        for definition in definitions {
+            let config = configure(&mut rng, &definition.schema);
+            resources.push((definition, config));
+        }
         Self {
             rng,
             resources,
@@ -27,27 +28,29 @@ impl Edits {
     /// The next configuration. On every other step, some of its values are unknown until apply.
     pub fn next(&mut self) -> String {
         self.step += 1;
+        let has_unknowns = self.step.is_multiple_of(2);
         let mut text = format!(
             "resource \"terraform_data\" \"later\" {{ input = {} }}\n",
             self.step
         );
         for (definition, config) in &mut self.resources {
             *config = edit(&mut self.rng, &definition.schema, config);
-            let mut hide =
-                |value: String| match self.step.is_multiple_of(2) && self.rng.u8(..8) == 0 {
-                    true => format!(
-                        "jsondecode(terraform_data.later.output > 0 ? jsonencode({value}) : \"\")"
-                    ),
-                    false => value,
-                };
-            text += &format!(
-                "resource {:?} \"it\" {{\n{}}}\n",
-                definition.name,
-                hcl(&definition.schema, config, &mut hide)
-            );
+            let mut hide = |value: String| {
+                if has_unknowns && self.rng.u8(..8) == 0 {
+                    unknown_until_apply(&value)
+                } else {
+                    value
+                }
+            };
+            let body = hcl(&definition.schema, config, &mut hide);
+            text += &format!("resource {:?} \"it\" {{\n{body}}}\n", definition.name);
         }
         text
     }
+}
+
+fn unknown_until_apply(value: &str) -> String {
+    format!("jsondecode(terraform_data.later.output > 0 ? jsonencode({value}) : \"\")")
 }
 
 #[test]
