@@ -2,6 +2,7 @@
 
 mod cli;
 mod etcd;
+mod faults;
 mod features;
 mod hardening;
 mod http;

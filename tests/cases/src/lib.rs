@@ -8,6 +8,7 @@ mod config;
 mod hcl;
 mod portable;
 mod schema;
+mod seeds;
 
 pub use api::{fill, respond};
 pub use config::{configure, edit, obscure};
@@ -15,6 +16,7 @@ pub use fastrand::Rng;
 pub use hcl::hcl;
 pub use portable::{disputed, portable};
 pub use schema::resource;
+pub use seeds::seeds;
 pub use tfwasm_wit::schema::Definition;
 
 use tfwasm_wit::{
