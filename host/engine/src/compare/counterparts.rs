@@ -26,11 +26,24 @@ impl Comparer<'_> {
         let elements = value.sequence();
         let candidates = known.sequence();
         let element = schema.element_schema();
-        let mut pairs = Pairs::exact(elements, candidates);
+        // A null in place of a value that is not returned may equal another element's real null.
+        let hides_values = element.has_below(Flags::NOT_RETURNED);
+        let mut pairs = if hides_values {
+            Pairs::none(elements.len(), candidates)
+        } else {
+            Pairs::exact(elements, candidates)
+        };
         self.pair_by_key(&mut pairs, elements).await;
         self.pair(&mut pairs, |index| only_id(element, &elements[index]))
             .await;
-        for ignored in [Flags::NOT_CONFIGURED, UNRELIABLE] {
+        // A computed attribute that the user has set may be all that tells two such elements apart.
+        if element.has_below(Flags::NOT_RETURNED | Flags::EXTRAS) {
+            for ignored in [Flags::NOT_RETURNED, Flags::NOT_RETURNED | Flags::EXTRAS] {
+                let pattern = |index: usize| Some(element.ignoring(ignored, &elements[index]));
+                self.pair(&mut pairs, pattern).await;
+            }
+        }
+        for ignored in [Flags::NOT_CONFIGURED | Flags::NOT_RETURNED, UNRELIABLE] {
             let pattern = |index: usize| Some(element.ignoring(ignored, &elements[index]));
             self.pair(&mut pairs, pattern).await;
         }
