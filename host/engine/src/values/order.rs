@@ -7,6 +7,10 @@ use tfwasm_wit::{Type, Value};
 
 /// Whether planning `kept` in place of `configured` would put an element of a list at another's index.
 pub fn displaces_an_element(schema: &Schema, configured: &Value, kept: &Value) -> bool {
+    // It may turn out as the same elements in another order, and by then the saved plan has promised `kept`.
+    if configured.is_unknown() && kept.is_present() && !schema.is_computed() {
+        return has_a_list(schema);
+    }
     if schema.is_set() || configured == kept || !configured.is_present() || !kept.is_present() {
         return false;
     }
@@ -29,6 +33,14 @@ pub fn displaces_an_element(schema: &Schema, configured: &Value, kept: &Value) -
     }
     let mut parts = schema.each_part().zip(configured.entries());
     parts.any(|(schema, (step, part))| displaces_an_element(schema, part, kept.step(&step)))
+}
+
+fn has_a_list(schema: &Schema) -> bool {
+    match schema.ty {
+        Type::List(_) | Type::Dynamic => true,
+        Type::Set(_) => false,
+        _ => schema.parts.iter().any(has_a_list),
+    }
 }
 
 fn moves_within(configured: &Value, kept: &Value) -> bool {
