@@ -5,24 +5,26 @@
 
 mod api;
 mod config;
+mod edit;
 mod hcl;
+mod hooks;
+mod own_rules;
 mod portable;
 mod schema;
 mod seeds;
+mod walk;
 
-pub use api::{fill, respond};
-pub use config::{configure, edit, obscure};
+pub use api::{SERVERS_OWN, fill, respond};
+pub use config::{configure, obscure};
+pub use edit::edit;
 pub use fastrand::Rng;
 pub use hcl::hcl;
+pub use hooks::{SampleHook, with_hooks};
+pub use own_rules::resource;
 pub use portable::{disputed, portable};
-pub use schema::resource;
 pub use seeds::seeds;
 pub use tfwasm_wit::schema::Definition;
-
-use tfwasm_wit::{
-    Value,
-    schema::{Node, Shape},
-};
+pub use walk::{map_parts, part_nodes};
 
 /// How many schemas the `sampled` guest serves.
 pub const SAMPLED: u64 = 24;
@@ -40,28 +42,18 @@ pub fn names() -> impl Iterator<Item = String> {
 
 pub fn named(name: &str) -> Option<Definition> {
     match name.rsplit_once('_')? {
+        ("sampled_portable", "disputed") => Some(disputed()),
+        ("sampled_portable", seed) => seed.parse().ok().map(portable),
         ("sampled", seed) => seed.parse().ok().map(resource),
-        ("sampled_portable", seed) => Some(seed.parse().map_or_else(|_| disputed(), portable)),
         _ => None,
     }
 }
 
-/// The schema of each part of a value in turn.
-pub fn part_nodes(node: &Node) -> Box<dyn Iterator<Item = &Node> + '_> {
-    match &node.shape {
-        Shape::Object(attributes) => Box::new(attributes.values().map(|node| &**node)),
-        _ => Box::new(node.element().into_iter().cycle()),
-    }
+/// Picks a number below `count`. A `usize` drawn directly would differ in a 32-bit guest.
+fn index(rng: &mut Rng, count: usize) -> usize {
+    rng.u32(..count as u32) as usize
 }
 
-fn map_parts(node: &Node, value: &Value, mut change: impl FnMut(&Node, &Value) -> Value) -> Value {
-    if node.shape == Shape::Dynamic {
-        return value.clone();
-    }
-    value.with_parts(
-        part_nodes(node)
-            .zip(value.parts())
-            .map(|(node, part)| change(node, part))
-            .collect::<Vec<_>>(),
-    )
+fn one_in(rng: &mut Rng, count: u8) -> bool {
+    rng.u8(..count) == 0
 }

@@ -1,131 +1,149 @@
-use crate::{Rng, config::literal};
+//! Random shapes, with defaults, equality and the commonest modifiers.
+
 use tfwasm_wit::schema::*;
 
-/// The resource `sampled_<seed>`. Nothing here draws a `usize`, which would differ in a 32-bit guest.
-pub fn resource(seed: u64) -> Definition {
-    let rng = &mut Rng::with_seed(seed);
-    let schema = object(
-        rng,
-        Place {
-            depth: 0,
-            blocks: true,
-            dynamic: true,
-        },
-        false,
-    );
-    let update = (rng.u8(..8) > 0).then_some(Operation::Update);
-    let operations = [Operation::Read, Operation::Delete]
-        .into_iter()
-        .chain(update)
-        .collect();
-    Definition {
-        name: format!("sampled_{seed}").into(),
-        schema,
-        operations,
-        ..Definition::default()
-    }
+use crate::config::literal;
+use crate::{Rng, one_in};
+
+/// The schema of a resource.
+pub fn root(rng: &mut Rng) -> Node {
+    let allowed = Allowed {
+        depth: 0,
+        blocks: true,
+        dynamic: true,
+    };
+    object(rng, allowed, false)
 }
 
 /// What the client allows here.
 #[derive(Clone, Copy)]
-struct Place {
+struct Allowed {
     depth: u8,
     blocks: bool,
     dynamic: bool,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Nesting {
+    Single,
+    Map,
+    List,
+    Set,
+}
+
 /// Every object has a `name`, by which the elements of a set stay distinct.
-fn object(rng: &mut Rng, place: Place, may_have_key: bool) -> Node {
-    let equality = (rng.u8(..4) == 0).then_some(Equality::Format(Format::CaseInsensitive));
+fn object(rng: &mut Rng, allowed: Allowed, may_have_key: bool) -> Node {
     let name = Node {
         presence: Presence::Required,
         key: may_have_key && rng.bool(),
-        equality,
+        equality: one_in(rng, 4).then_some(Equality::Format(Format::CaseInsensitive)),
         ..Node::default()
     };
-    let others = (0..rng.u8(2..6)).map(|index| {
-        let node = if place.depth < 3 && rng.u8(..3 + place.depth) == 0 {
-            nested(rng, place)
+    let mut attributes = vec![("name".to_owned(), name)];
+    for index in 0..rng.u8(2..6) {
+        let is_nested = allowed.depth < 3 && one_in(rng, 3 + allowed.depth);
+        let node = if is_nested {
+            nested(rng, allowed)
         } else {
-            plain(rng, place)
+            plain(rng, allowed)
         };
-        (format!("a{index}"), node)
-    });
-    Node::object(others.chain([("name".into(), name)]))
+        attributes.push((format!("a{index}"), node));
+    }
+    Node::object(attributes)
 }
 
-fn nested(rng: &mut Rng, place: Place) -> Node {
-    let (kind, block) = (rng.u8(..6), place.blocks && rng.bool());
-    let is_set = kind >= 4;
-    let inner = Place {
-        depth: place.depth + 1,
-        blocks: block,
-        dynamic: place.dynamic && !is_set && (block || kind == 0),
+fn nested(rng: &mut Rng, allowed: Allowed) -> Node {
+    let nesting = match rng.u8(..6) {
+        0 => Nesting::Single,
+        1 => Nesting::Map,
+        2 | 3 => Nesting::List,
+        _ => Nesting::Set,
     };
-    let element = object(rng, inner, kind >= 2);
-    let shape = match kind {
-        0 => element.shape,
-        1 => Shape::Map(element.into()),
-        2 | 3 => Shape::List(element.into()),
-        _ => Shape::Set(element.into()),
+    let is_block = allowed.blocks && rng.bool();
+    let may_hold_dynamic = nesting == Nesting::Single || (is_block && nesting != Nesting::Set);
+    let inner = Allowed {
+        depth: allowed.depth + 1,
+        blocks: is_block,
+        dynamic: allowed.dynamic && may_hold_dynamic,
     };
-    let mut node = Node {
-        syntax: if block { Syntax::Block } else { Syntax::Nested },
-        ..Node::new(shape)
-    };
-    node.equality = (kind == 3 && rng.bool()).then_some(Equality::Unordered);
-    node.empty_is_null = !block && kind > 0 && rng.u8(..4) == 0;
-    node.modifiers
-        .extend((rng.u8(..12) == 0).then_some(AttributeModifier::Replace));
+    let element = object(rng, inner, matches!(nesting, Nesting::List | Nesting::Set));
+
+    let mut node = Node::new(match nesting {
+        Nesting::Single => element.shape,
+        Nesting::Map => Shape::Map(element.into()),
+        Nesting::List => Shape::List(element.into()),
+        Nesting::Set => Shape::Set(element.into()),
+    });
+    if is_block {
+        node.syntax = Syntax::Block;
+    } else {
+        node.syntax = Syntax::Nested;
+        node.empty_is_null = nesting != Nesting::Single && one_in(rng, 4);
+    }
+    if nesting == Nesting::List && one_in(rng, 3) {
+        node.equality = Some(Equality::Unordered);
+    }
+    if one_in(rng, 12) {
+        node.modifiers.push(AttributeModifier::Replace);
+    }
     node
 }
 
-fn plain(rng: &mut Rng, place: Place) -> Node {
-    let loose = |equality, shape| Node {
+fn plain(rng: &mut Rng, allowed: Allowed) -> Node {
+    let with_equality = |equality, shape| Node {
         equality: Some(equality),
         ..Node::new(shape)
     };
-    let any_case = || loose(Equality::Format(Format::CaseInsensitive), Shape::String);
+    let any_case = || with_equality(Equality::Format(Format::CaseInsensitive), Shape::String);
     let mut node = match rng.u8(..12) {
         0 => Node::new(Shape::Bool),
         1 => Node::new(Shape::Number),
-        2 => loose(Equality::Float64, Shape::Number),
+        2 => with_equality(Equality::Float64, Shape::Number),
         3 => any_case(),
-        4 => loose(Equality::Format(Format::Json), Shape::String),
+        4 => with_equality(Equality::Format(Format::Json), Shape::String),
         5 => Node::new(Shape::List(any_case().into())),
-        6 => loose(Equality::Unordered, Shape::List(Node::default().into())),
+        6 => with_equality(Equality::Unordered, Shape::List(Node::default().into())),
         7 => Node::new(Shape::Set(any_case().into())),
         8 => Node::new(Shape::Map(Node::default().into())),
-        9 if place.dynamic => return Node::new(Shape::Dynamic),
+        9 if allowed.dynamic => return Node::new(Shape::Dynamic),
         _ => Node::default(),
     };
-    let presences = [
-        Presence::Required,
-        Presence::Optional,
-        Presence::Optional,
-        Presence::Computed,
-    ];
-    node.presence = presences
-        .get(usize::from(rng.u8(..6)))
-        .copied()
-        .unwrap_or(Presence::OptionalComputed);
+    node.presence = match rng.u8(..6) {
+        0 => Presence::Required,
+        1 | 2 => Presence::Optional,
+        3 => Presence::Computed,
+        _ => Presence::OptionalComputed,
+    };
     match (node.presence, rng.u8(..4)) {
         (Presence::OptionalComputed, 0 | 1) => {
-            node.default = Some(DefaultValue::Static(literal(rng, &node)))
+            node.default = Some(DefaultValue::Static(literal(rng, &node)));
         }
         (Presence::OptionalComputed | Presence::Computed, 2) => {
-            node.modifiers.push(AttributeModifier::KeepState)
+            node.modifiers.push(AttributeModifier::KeepState);
         }
-        (Presence::Computed, 1) => node
-            .modifiers
-            .push(AttributeModifier::KeepStateUnless(vec!["name".into()])),
-        (Presence::Optional, 0 | 1) => {
-            node.empty_is_null = node.equality != Some(Equality::Format(Format::Json))
+        (Presence::Computed, 1) => {
+            let unless = AttributeModifier::KeepStateUnless(vec!["name".into()]);
+            node.modifiers.push(unless);
         }
+        (Presence::Optional, 0 | 1) => node.empty_is_null = !is_json(&node),
         _ => {}
     }
-    node.modifiers
-        .extend((rng.u8(..16) == 0).then_some(AttributeModifier::Replace));
-    node.sensitive = rng.u8(..20) == 0;
+    if one_in(rng, 16) {
+        node.modifiers.push(AttributeModifier::Replace);
+    }
+    node.sensitive = one_in(rng, 20);
     node
+}
+
+pub fn is_json(node: &Node) -> bool {
+    node.equality == Some(Equality::Format(Format::Json))
+}
+
+/// A string that is compared letter for letter.
+pub fn is_exact_string(node: &Node) -> bool {
+    node.shape == Shape::String && node.equality.is_none()
+}
+
+pub fn has_key(node: &Node) -> bool {
+    node.attributes().any(|(_, attribute)| attribute.key)
 }

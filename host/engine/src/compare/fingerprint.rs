@@ -187,3 +187,6 @@ impl<'a> Comparer<'a> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests;

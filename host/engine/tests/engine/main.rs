@@ -2,7 +2,6 @@
 
 mod applying;
 mod checking;
-mod client;
 mod fake;
 mod planning;
 mod properties;

@@ -1,6 +1,7 @@
 //! Serves the random schemas of the property tests, with their API, so that a real client can judge the plans.
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+
 use tfwasm_cases::{Rng, fill, named, names, respond};
 use tfwasm_sdk::{Definition, Handler, Kind, Value, prelude::*};
 
@@ -17,11 +18,8 @@ impl Handler for Sampled {
         if self.0.name.starts_with("sampled_portable") {
             return Ok(fill(&self.0.schema, &planned));
         }
-        Ok(respond(
-            &mut Rng::with_seed(BuildHasherDefault::<DefaultHasher>::new().hash_one(&planned)),
-            &self.0.schema,
-            &planned,
-        ))
+        let seed = BuildHasherDefault::<DefaultHasher>::new().hash_one(&planned);
+        Ok(respond(&mut Rng::with_seed(seed), &self.0.schema, &planned))
     }
 
     fn read(&self, state: Value, cx: &Context) -> Result<Value> {
