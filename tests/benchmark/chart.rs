@@ -49,10 +49,8 @@ pub fn draw(rows: &[(String, [Times; 2])]) -> String {
             }
         }
     }
-    let (width, height) = (
-        LABELS_WIDTH + PANELS.len() * PANEL_WIDTH,
-        TOP + rows.len() * ROW_HEIGHT,
-    );
+    let width = LABELS_WIDTH + PANELS.len() * PANEL_WIDTH;
+    let height = TOP + rows.len() * ROW_HEIGHT;
     format!(
         "<svg xmlns='http://www.w3.org/2000/svg' width='{width}' height='{height}' font-family='sans-serif' font-size='13'>\n\
          <rect width='100%' height='100%' fill='white'/>\n{}\n</svg>\n",

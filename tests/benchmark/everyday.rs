@@ -26,10 +26,8 @@ fn from_nothing(tf: &Test, arguments: &[&str]) -> Times {
 }
 
 fn beside_go(bench: &Bench) {
-    let (load, random) = (
-        bench.rivals(),
-        [bench.install("example-guests/random"), real_random()],
-    );
+    let load = bench.rivals();
+    let random = [bench.install("example-guests/random"), real_random()];
     let many = |kind: &str, count: usize, settings: &str| {
         format!("resource \"random_{kind}\" \"it\" {{\ncount = {count}\n{settings}\n}}\n")
     };
@@ -117,7 +115,8 @@ fn alone(bench: &Bench) {
     let list = |count: usize| {
         format!("list \"bench_note\" \"it\" {{\nprovider = bench\nlimit = {count}\n}}")
     };
-    let (config, query) = (("main.tf", "plan"), ("main.tfquery.hcl", "query"));
+    let config = ("main.tf", "plan");
+    let query = ("main.tfquery.hcl", "query");
 
     let mut table = Table::new("Command | Wall time | Provider CPU | Client's own CPU");
     for (name, (file, command), text) in [

@@ -90,11 +90,10 @@ const LOGS: [&str; 5] = [
 
 /// A working directory with a configuration, and all logs off.
 fn terraform(provider: Provider, config: &str) -> Test {
-    let tf = LOGS
-        .iter()
-        .fold(Client::Terraform.test(provider), |tf, name| {
-            tf.env(name, "off")
-        });
+    let mut tf = Client::Terraform.test(provider);
+    for name in LOGS {
+        tf = tf.env(name, "off");
+    }
     tf.config(config);
     tf
 }

@@ -39,7 +39,8 @@ pub fn time(mut command: Command) -> Times {
         WaitIdOptions::EXITED | WaitIdOptions::NOWAIT,
     )
     .unwrap();
-    let (wall, client_cpu) = (start.elapsed().as_secs_f64(), cpu(child.id()));
+    let wall = start.elapsed().as_secs_f64();
+    let client_cpu = cpu(child.id());
     let (status, usage) = reap(child);
     if status != 0 {
         let mut text = String::new();
@@ -74,7 +75,8 @@ impl Bench {
         rivals: &[T; N],
         run: impl Fn(&T) -> Times,
     ) -> [Times; N] {
-        let (start, runs) = (Instant::now(), usize::from(self.runs));
+        let start = Instant::now();
+        let runs = usize::from(self.runs);
         let mut rounds = Vec::new();
         while rounds.len() < runs || (start.elapsed().as_secs() < 20 && rounds.len() < 5 * runs) {
             rounds.push(rivals.each_ref().map(&run));
@@ -99,13 +101,11 @@ pub fn median(samples: impl IntoIterator<Item = f64>) -> f64 {
 
 /// The seconds of CPU that a process has used so far, in all its threads.
 pub fn cpu(process: u32) -> f64 {
-    let (mut clock, mut time) = (
-        0,
-        libc::timespec {
-            tv_sec: 0,
-            tv_nsec: 0,
-        },
-    );
+    let mut clock = 0;
+    let mut time = libc::timespec {
+        tv_sec: 0,
+        tv_nsec: 0,
+    };
     // SAFETY: each call only writes to the local that it is given.
     let failed = unsafe {
         libc::clock_getcpuclockid(process as i32, &mut clock) != 0
@@ -128,7 +128,8 @@ pub fn peak_memory(process: u32) -> f64 {
 fn reap(child: Child) -> (i32, libc::rusage) {
     // SAFETY: `rusage` is plain numbers, and `wait4` only writes to the two locals.
     unsafe {
-        let (mut status, mut usage) = (0, mem::zeroed());
+        let mut status = 0;
+        let mut usage = mem::zeroed();
         assert!(libc::wait4(child.id() as i32, &mut status, 0, &mut usage) > 0);
         (status, usage)
     }

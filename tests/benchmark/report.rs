@@ -36,10 +36,8 @@ impl Bench {
     pub fn publish(&self, name: &str, result: impl fmt::Display) {
         println!("## {name}\n\n{result}");
         if self.write {
-            let (path, mark) = (
-                root().join("docs/performance.md"),
-                format!("<!-- {name} -->"),
-            );
+            let path = root().join("docs/performance.md");
+            let mark = format!("<!-- {name} -->");
             let page = fs::read_to_string(&path).unwrap();
             let [before, _, after] = page.split(&mark).collect::<Vec<_>>()[..] else {
                 panic!("{} needs two {mark} marks", path.display())

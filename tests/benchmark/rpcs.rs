@@ -30,9 +30,8 @@ pub fn run(bench: &Bench) {
         })
         .collect();
 
-    let mut table = Table::new(&shapes.iter().fold("Call".into(), |line: String, shape| {
-        format!("{line} | {shape}")
-    }));
+    let headings: Vec<_> = shapes.iter().map(ToString::to_string).collect();
+    let mut table = Table::new(&format!("Call | {}", headings.join(" | ")));
     for (row, (name, _)) in columns[0].iter().enumerate() {
         table.row(
             [name.to_string()]
@@ -59,7 +58,9 @@ fn compare(sessions: &mut [Session; 2], shape: &Workload, name: &str, call: &Cal
             times.iter().sum::<f64>() / times.len() as f64
         };
         let mut answer = decode(&answer);
-        if let Some(Value::Array(rules)) = answer.get_mut("rules").filter(|_| shape.is_set) {
+        if shape.is_set
+            && let Some(Value::Array(rules)) = answer.get_mut("rules")
+        {
             rules.sort_by_key(|rule| rule["key"].to_string());
         }
         (answer, time)

@@ -47,7 +47,8 @@ fn served(bench: &Bench, load: &Provider, count: usize) -> f64 {
         .arg("serve")
         .stdout(Stdio::piped())
         .stderr(Stdio::null());
-    let (mut required, mut resources) = (String::new(), String::new());
+    let mut required = String::new();
+    let mut resources = String::new();
     for number in 0..count {
         let address = format!("example.com/demo{number}/load");
         // A custom section makes each component another one, so that no code is shared.

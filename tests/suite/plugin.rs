@@ -184,11 +184,9 @@ async fn a_request_to_terminate_lets_a_create_in_flight_answer() {
     });
     let mut rpc =
         features::configure(plugin.connect().await.rpc(), json!({"endpoint": api.url})).await;
-    let (type_name, prior_state, config) = (
-        "features_login".into(),
-        encode(json!(null)),
-        encode(json!({})),
-    );
+    let type_name = "features_login".into();
+    let prior_state = encode(json!(null));
+    let config = encode(json!({}));
     let create = wire::ApplyRequest {
         type_name,
         prior_state,
@@ -210,10 +208,8 @@ async fn a_request_to_terminate_lets_a_create_in_flight_answer() {
 
 #[tokio::test]
 async fn a_provider_that_cannot_load_says_so_in_a_diagnostic() {
-    let (folder, executable) = (
-        tempfile::tempdir().unwrap(),
-        load().get_program().to_owned(),
-    );
+    let folder = tempfile::tempdir().unwrap();
+    let executable = load().get_program().to_owned();
     let alone = folder.path().join("terraform-provider-load");
     // A copy made by this process could still be open in a child that another test is starting.
     assert!(

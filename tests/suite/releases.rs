@@ -58,7 +58,8 @@ fn old_private_data_is_still_understood() {
 
 #[test]
 fn an_old_component_still_reads_deletes_and_creates() {
-    let (api, tf) = (api(), on_old_state(old_component()));
+    let api = api();
+    let tf = on_old_state(old_component());
     tf.plan(config(&api, "crimson")).changes_nothing();
     tf.destroy().deletes(THING);
     tf.apply(config(&api, "crimson"))

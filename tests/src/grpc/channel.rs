@@ -57,7 +57,8 @@ impl Channel {
             status.is_some_and(|status| status == "0"),
             "gRPC status {status:?}"
         );
-        let (mut rest, mut messages) = (body.to_bytes(), Vec::new());
+        let mut rest = body.to_bytes();
+        let mut messages = Vec::new();
         while !rest.is_empty() {
             let length = u32::from_be_bytes(rest.split_to(5)[1..].try_into()?);
             messages.push(rest.split_to(length as usize));

@@ -137,10 +137,9 @@ impl Drop for Plugin {
             _ = self.process.wait();
             _ = std::fs::remove_file(&self.socket);
             // Our host keeps its socket in a directory of its own.
-            let directory = Path::new(&self.socket)
-                .parent()
-                .filter(|_| self.socket.ends_with("/plugin"));
-            _ = directory.map(std::fs::remove_dir);
+            if let Some(directory) = self.socket.strip_suffix("/plugin") {
+                _ = std::fs::remove_dir(directory);
+            }
         }
     }
 }

@@ -43,11 +43,13 @@ fn the_examples_in_those_pages_are_valid() {
 /// The pages beside this file show every kind, every sort of rule, and unruly text that stays text.
 #[test]
 fn every_kind_gets_the_page_that_is_expected() {
-    let (folder, expected) = (documented(), root().join("tests/suite/cli/pages"));
+    let folder = documented();
+    let expected = root().join("tests/suite/cli/pages");
     if std::env::var_os("UPDATE_SNAPSHOTS").is_some() {
         folder.tfwasm(&["docs", "--out"]).arg(&expected).succeeds();
     }
-    let (pages, expected) = (files(&folder.path("docs")), files(&expected));
+    let pages = files(&folder.path("docs"));
+    let expected = files(&expected);
     assert_eq!(
         Vec::from_iter(pages.keys()),
         Vec::from_iter(expected.keys())
@@ -65,10 +67,8 @@ fn every_kind_gets_the_page_that_is_expected() {
 #[test]
 fn checking_finds_an_edited_a_missing_and_a_leftover_page_and_writes_nothing() {
     let folder = documented();
-    let (fresh, page) = (
-        files(&folder.path("docs")),
-        folder.read("docs/resources/note.md"),
-    );
+    let fresh = files(&folder.path("docs"));
+    let page = folder.read("docs/resources/note.md");
     folder.write("docs/resources/note.md", page.replace('\n', "\r\n"));
     folder.tfwasm(&["docs", "--check"]).succeeds();
 

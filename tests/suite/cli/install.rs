@@ -122,7 +122,8 @@ fn an_unchanged_component_is_not_compiled_or_installed_again() {
             .succeeds()
             .stderr
     };
-    let (first, second) = (install(), install());
+    let first = install();
+    let second = install();
     assert!(
         first.contains("Precompiling load") && first.contains("Installed"),
         "{first}"

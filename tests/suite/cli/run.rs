@@ -96,7 +96,8 @@ fn debug_mode_logs_as_text_without_being_asked_by_the_client() {
 
 #[test]
 fn providers_that_the_caller_attached_stay_attached() {
-    let (outer, inner) = (Folder::of(LOAD), Folder::of(CATALOG));
+    let outer = Folder::of(LOAD);
+    let inner = Folder::of(CATALOG);
     let show = inner.tfwasm(&["run", "--", "sh", "-c", "echo \"$TF_REATTACH_PROVIDERS\""]);
     let mut run = tfwasm_in(root(), &["run"]);
     run.arg(outer.root()).arg("--");
@@ -155,10 +156,8 @@ fn an_interrupted_apply_still_records_what_it_created() {
         wait.wait();
         Response::json(200, json!({ "id": "kept", "text": "a" }))
     });
-    let (folder, tf) = (
-        Folder::of(CATALOG),
-        Client::Terraform.test_without_provider(),
-    );
+    let folder = Folder::of(CATALOG);
+    let tf = Client::Terraform.test_without_provider();
     require(&tf, &["catalog"]);
     tf.config(format!(
         "provider \"catalog\" {{ endpoint = {:?} }}\n{}",

@@ -23,11 +23,10 @@ fn as_json(folder: &Path) -> Value {
 fn the_json_is_what_terraform_prints() {
     for folder in examples().into_iter().chain([root().join(CATALOG)]) {
         let tf = Client::Terraform.test(Provider::install_with(tfwasm(), &folder));
-        let (ours, theirs) = (
-            as_json(&folder),
-            tf.run(&["providers", "schema", "-json"]).succeeds().json(),
-        );
-        let (ours, theirs) = (format!("{ours:#}"), format!("{theirs:#}"));
+        let ours = as_json(&folder);
+        let theirs = tf.run(&["providers", "schema", "-json"]).succeeds().json();
+        let ours = format!("{ours:#}");
+        let theirs = format!("{theirs:#}");
         let first = ours
             .lines()
             .zip(theirs.lines())
@@ -232,10 +231,8 @@ fn changes_that_would_break_users_are_listed_and_no_others() {
 
 #[test]
 fn replacing_the_real_random_provider_breaks_nothing() {
-    let (folder, tf) = (
-        Folder::of(RANDOM),
-        Client::Terraform.test(tfwasm_tests::real_random()),
-    );
+    let folder = Folder::of(RANDOM);
+    let tf = Client::Terraform.test(tfwasm_tests::real_random());
     folder.write(
         "older.json",
         tf.run(&["providers", "schema", "-json"]).succeeds().stdout,

@@ -14,10 +14,8 @@ pub const NOTE: &str = r#"resource "catalog_note" "a" { text = "a" }"#;
 pub fn notes_api() -> Mock {
     let notes = Mutex::new(BTreeMap::<String, Value>::new());
     Mock::start(move |request| {
-        let (mut notes, id) = (
-            notes.lock().unwrap(),
-            request.path.trim_start_matches("/notes/"),
-        );
+        let mut notes = notes.lock().unwrap();
+        let id = request.path.trim_start_matches("/notes/");
         let text = request.json()["text"]
             .as_str()
             .unwrap_or_default()
@@ -91,7 +89,8 @@ impl Aliases {
 fn one_process_applies_three_providers_and_two_aliases() {
     let folders = [CATALOG, LOAD, RANDOM].map(Folder::of);
     for client in Client::BOTH {
-        let (tf, aliases) = (client.test_without_provider(), Aliases::new());
+        let tf = client.test_without_provider();
+        let aliases = Aliases::new();
         require(&tf, &["catalog", "load", "random"]);
         let others = r#"
             resource "random_pet" "a" {}
@@ -128,7 +127,8 @@ fn one_process_applies_three_providers_and_two_aliases() {
 
 #[test]
 fn aliases_stay_apart_while_one_host_serves_command_after_command() {
-    let (folder, aliases) = (Folder::of(CATALOG), Aliases::new());
+    let folder = Folder::of(CATALOG);
+    let aliases = Aliases::new();
     let server = Server::start(&mut folder.tfwasm(&["serve"]));
     for client in Client::BOTH.into_iter().cycle().take(10) {
         let tf = server.test(client, &["catalog"]);

@@ -212,10 +212,8 @@ async fn the_size_of_private_data() {
         (limits::PRIVATE_BYTES - 8, None),
         (limits::PRIVATE_BYTES, Some("16 MiB")),
     ] {
-        let (prior_state, prior_private) = (
-            encode(json!({"name": "a"})),
-            format!(r#"{{"a":"{}"}}"#, "MTEx".repeat(length / 4)),
-        );
+        let prior_state = encode(json!({"name": "a"}));
+        let prior_private = format!(r#"{{"a":"{}"}}"#, "MTEx".repeat(length / 4));
         let request = PlanRequest {
             type_name: ITEM.into(),
             config: prior_state.clone(),

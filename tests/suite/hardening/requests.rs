@@ -57,8 +57,9 @@ async fn an_empty_message_is_refused_by_every_call_that_needs_more() {
 #[tokio::test]
 async fn no_change_to_one_byte_of_a_request_upsets_the_host() {
     let plugin = start();
-    let (channel, mut random, mut refused) =
-        (plugin.connect().await, fastrand::Rng::with_seed(1), 0);
+    let channel = plugin.connect().await;
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut refused = 0;
     for call in calls::all() {
         call.make(&channel).await;
         // A list that has lost its limit would never end.

@@ -29,7 +29,8 @@ impl Drop for Serve {
 async fn connect_and_call(socket: String) {
     // A client first tries the socket, and says nothing.
     drop(tokio::net::UnixStream::connect(&socket).await.unwrap());
-    let (channel, all) = (Channel::open(&socket).await.unwrap(), calls::all());
+    let channel = Channel::open(&socket).await.unwrap();
+    let all = calls::all();
     let common = ["ValidateResourceConfig", "PlanResourceChange"].map(calls::named);
     for call in all.iter().chain(common.iter().cycle()).take(CALLS_EACH) {
         assert_eq!(call.make(&channel).await, "", "{}", call.name);
@@ -68,7 +69,8 @@ async fn memory_stays_flat_and_no_descriptor_leaks() {
             .count()
     };
 
-    let (idle, mut samples) = (sockets(), Vec::new());
+    let idle = sockets();
+    let mut samples = Vec::new();
     for _ in 0..5 {
         for _ in 0..CONNECTIONS / 5 / AT_ONCE {
             JoinSet::from_iter((0..AT_ONCE).map(|_| connect_and_call(socket.into())))
@@ -83,6 +85,7 @@ async fn memory_stays_flat_and_no_descriptor_leaks() {
         samples.push((memory(pid, "VmRSS"), descriptors()));
     }
     println!("resident KiB and descriptors after each fifth: {samples:?}");
-    let (first, last) = (samples[0], samples[4]);
+    let first = samples[0];
+    let last = samples[4];
     assert!(last.0 < first.0 + 2048 && last.1 == first.1, "{samples:?}");
 }

@@ -3,7 +3,7 @@
 //! Precompiled code runs outside the sandbox's checks, so it is taken only from a folder that no other user can write.
 
 use crate::{console, files};
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use etcetera::BaseStrategy;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
@@ -20,6 +20,8 @@ use tfwasm_sandbox::{Component, Limits, World};
 
 const RECEIPT: &str = "receipt.json";
 const UNUSED_FOR: Duration = Duration::from_secs(14 * 24 * 3600);
+const OTHERS_MAY_WRITE: u32 = 0o022;
+const OTHERS_HAVE_ACCESS: u32 = 0o077;
 /// Clients accept no larger schema.
 const DESCRIPTION_BYTES: usize = 64 << 20;
 
@@ -52,31 +54,29 @@ pub fn digest(bytes: &[u8]) -> String {
 impl Cache {
     pub fn prepare(&self, name: &str, wasm: &[u8], limits: Limits) -> Result<Prepared> {
         let sha256 = digest(wasm);
-        let stored = private_folder().and_then(|root| prepare(&root, &sha256, name, wasm, limits));
-        match stored {
-            Err(error) if !error.is::<Unfit>() => {
-                if self.scratch.get().is_none() {
-                    console::warning(format_args!("going on without a cache: {error:#}"));
-                }
-                let fresh = files::private_scratch()?;
-                prepare(
-                    self.scratch.get_or_init(|| fresh).path(),
-                    &sha256,
-                    name,
-                    wasm,
-                    limits,
-                )
-            }
+        let prepare_in = |root: &Path| prepare(root, &sha256, name, wasm, limits);
+        match private_folder().and_then(|root| prepare_in(&root)) {
+            Err(error) if !error.is::<BadComponent>() => prepare_in(self.scratch(&error)?),
             outcome => outcome,
         }
+    }
+
+    /// Warns, the first time, of why the cache is not used.
+    fn scratch(&self, why: &anyhow::Error) -> Result<&Path> {
+        if let Some(scratch) = self.scratch.get() {
+            return Ok(scratch.path());
+        }
+        console::warning(format_args!("going on without a cache: {why:#}"));
+        let fresh = files::private_scratch()?;
+        Ok(self.scratch.get_or_init(|| fresh).path())
     }
 }
 
 /// Marks an error as the component's fault, not the cache's.
 #[derive(Debug)]
-struct Unfit(&'static str);
+struct BadComponent(&'static str);
 
-impl std::fmt::Display for Unfit {
+impl std::fmt::Display for BadComponent {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         f.write_str(self.0)
     }
@@ -93,13 +93,21 @@ fn private_folder() -> Result<PathBuf> {
         .mode(0o700)
         .create(&folder);
     created.with_context(|| format!("cannot create {}", folder.display()))?;
-    for (folder, forbidden) in [(&root, 0o022), (&folder, 0o077)] {
-        let metadata = fs::metadata(folder)?;
-        let is_private = metadata.uid() == rustix::process::geteuid().as_raw()
-            && metadata.mode() & forbidden == 0;
-        ensure!(is_private, "{} is open to other users", folder.display());
-    }
+    ensure_private(&root, OTHERS_MAY_WRITE)?;
+    ensure_private(&folder, OTHERS_HAVE_ACCESS)?;
     Ok(folder)
+}
+
+fn ensure_private(folder: &Path, forbidden_mode: u32) -> Result<()> {
+    let metadata = fs::metadata(folder)?;
+    let is_ours = metadata.uid() == rustix::process::geteuid().as_raw();
+    let is_closed = metadata.mode() & forbidden_mode == 0;
+    ensure!(
+        is_ours && is_closed,
+        "{} is open to other users",
+        folder.display()
+    );
+    Ok(())
 }
 
 fn prepare(root: &Path, sha256: &str, name: &str, wasm: &[u8], limits: Limits) -> Result<Prepared> {
@@ -108,8 +116,9 @@ fn prepare(root: &Path, sha256: &str, name: &str, wasm: &[u8], limits: Limits) -
     // Of several builds at once, one compiles and the others find its work.
     let lock = File::open(&folder)?;
     lock.lock()?;
+    // Keeps it from being pruned.
     let _ = lock.set_modified(SystemTime::now());
-    let (description, receipt) = match recall(&folder, wasm) {
+    let (description, receipt) = match read_cached(&folder, wasm) {
         Some(found) => found,
         None => {
             prune(root);
@@ -124,12 +133,11 @@ fn prepare(root: &Path, sha256: &str, name: &str, wasm: &[u8], limits: Limits) -
     })
 }
 
-fn recall(folder: &Path, wasm: &[u8]) -> Option<(String, Receipt)> {
+/// What an earlier build left, if it is all there and undamaged.
+fn read_cached(folder: &Path, wasm: &[u8]) -> Option<(String, Receipt)> {
     let read = |name| fs::read(folder.join(name)).ok();
-    let (receipt, description): (Receipt, _) = (
-        serde_json::from_slice(&read(RECEIPT)?).ok()?,
-        read(DESCRIPTION)?,
-    );
+    let receipt: Receipt = serde_json::from_slice(&read(RECEIPT)?).ok()?;
+    let description = read(DESCRIPTION)?;
     let is_whole = digest(&description) == receipt.description_sha256
         && read(WASM)? == wasm
         && tfwasm_sandbox::is_precompiled_from(&read(PRECOMPILED)?, wasm);
@@ -141,8 +149,8 @@ fn compile(folder: &Path, name: &str, wasm: &[u8], limits: Limits) -> Result<(St
         "Precompiling",
         format_args!("{name} ({:.1} MB)", wasm.len() as f64 / 1e6),
     );
-    let code =
-        tfwasm_sandbox::precompile(wasm, None).context(Unfit("cannot compile the component"))?;
+    let code = tfwasm_sandbox::precompile(wasm, None)
+        .context(BadComponent("cannot compile the component"))?;
     files::write(&folder.join(WASM), wasm)?;
     files::write(&folder.join(PRECOMPILED), &code)?;
 
@@ -157,11 +165,9 @@ fn compile(folder: &Path, name: &str, wasm: &[u8], limits: Limits) -> Result<(St
         .build()?;
     let described = runtime
         .block_on(component.describe())
-        .context(Unfit("cannot read the component's schema"))?;
+        .context(BadComponent("cannot read the component's schema"))?;
     if described.json.len() > DESCRIPTION_BYTES {
-        return Err(anyhow::Error::msg(Unfit(
-            "the component's schema is larger than 64 MiB",
-        )));
+        bail!(BadComponent("the component's schema is larger than 64 MiB"));
     }
     let receipt = Receipt {
         is_modifier: described.world == World::Modifier,
