@@ -83,10 +83,7 @@ fn debug_mode_logs_as_text_without_being_asked_by_the_client() {
     assert!(!run(&[], &apply).lines().any(is_request));
     let log = run(&["--debug"], &apply);
     let request = log.lines().find(|line| is_request(line)).expect(&log);
-    assert!(
-        request.contains("tf_resource_type=catalog_note"),
-        "{request}"
-    );
+    assert!(request.contains("tf_rpc=ApplyResourceChange"), "{request}");
 
     let variable = folder
         .tfwasm(&["run", "--debug", "--", "printenv", "TFWASM_DEBUG"])

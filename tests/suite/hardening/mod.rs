@@ -2,6 +2,7 @@
 
 mod calls;
 mod limits;
+mod long_plan;
 mod panic;
 mod requests;
 mod soak;
