@@ -190,7 +190,7 @@ fn the_get_after_a_303_is_retried_and_the_post_is_not() {
 }
 
 #[test]
-fn an_object_that_cannot_be_fetched_is_named() {
+fn an_object_that_cannot_be_fetched_is_named_and_kept() {
     let moody = Moody::start(|request| match request.method.as_str() {
         "POST" => redirect(303, "/notes/19"),
         _ => Response::new(503, "busy"),
@@ -199,7 +199,17 @@ fn an_object_that_cannot_be_fetched_is_named() {
     tf.config(note(&moody.api, "", "a"))
         .run(&APPLY)
         .fails_with(&format!("What it made is at {url}/notes/19"))
-        .fails_with("status 503");
+        .fails_with("status 503")
+        .has("web_note.it.id", "19");
+    moody.answers(|_| the_note());
+    tf.run(&DESTROY).succeeds();
+    assert_eq!(requests(&moody.api), ["DELETE /notes/19"]);
+
+    moody.answers(|_| redirect(201, "/notes/19"));
+    let outcome = tf.run(&APPLY);
+    assert!(!outcome.status.success());
+    outcome.has("web_note.it.id", "19");
+    tf.run(&DESTROY).succeeds();
 
     // A job's number is not the note's.
     moody.answers(|request| match request.method.as_str() {
