@@ -186,3 +186,21 @@ fn a_60_mib_string_is_created_and_saved() {
     let outcome = outcome.succeeds().has("web_note.it.id", "19");
     assert_eq!(outcome.string("web_note.it.text").len(), 60 * MIB);
 }
+
+#[test]
+fn an_object_too_large_for_the_guests_memory_is_refused_before_anything_is_sent() {
+    let api = echo();
+    let tf = Client::Terraform.test(tfwasm_tests::manifest(
+        r#"provider = { address = "example.com/demo/web", version = "0.1.0" }
+           [[guest]]
+           source = "$ROOT/tests/guests/web"
+           allow.http = ["${provider.endpoint}"]
+           limits.memory_mib = 16"#,
+    ));
+    tf.write("text", "x".repeat(3 * MIB));
+    let note = r#"resource "web_note" "it" { text = file("text") }"#;
+    tf.config(provider(&api.url, "") + note)
+        .run(&APPLY)
+        .fails_with("needs 25 MiB of memory to create this object safely, and has 16 MiB");
+    assert!(api.take_requests().is_empty());
+}

@@ -37,6 +37,7 @@ impl Instance for RunningGuest {
     async fn create(&mut self, planned: &Value) -> Returned<Vec<u8>> {
         let name = self.type_name();
         let planned = encode(planned);
+        self.check_room_for(&planned)?;
         self.write("create", move |live| {
             Box::pin(async move {
                 let (operations, store) = live.operations()?;

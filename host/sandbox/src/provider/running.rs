@@ -18,6 +18,9 @@ use wasmtime::{Result, Store, component};
 /// A trap, or else what the export returned.
 type Outcome<T> = Result<Result<T, types::Diagnostic>>;
 
+/// A guest may hold an object this many times: as planned, as sent, as answered and as returned, each in two forms.
+const COPIES: usize = 8;
+
 /// What a call is, with the name that messages give it.
 #[derive(Clone, Copy)]
 pub enum Activity {
@@ -147,6 +150,25 @@ impl RunningGuest {
                 Err(Failure::Fatal(ending))
             }
         }
+    }
+
+    /// To run out of memory after the request is sent would leave an object that the state does not know.
+    pub fn check_room_for(&self, planned: &[u8]) -> Returned<()> {
+        let memory = self.scope.tenant.limits.memory_mib;
+        let needed = planned.len() * COPIES;
+        if needed <= memory.bytes() {
+            return Ok(());
+        }
+        let detail = format!(
+            "The {} needs {} MiB of memory to create this object safely, and has {memory}. Nothing was sent. The \
+             limit is `limits.memory_mib` in tfwasm.toml.",
+            self.scope.tenant.who,
+            needed.div_ceil(1 << 20),
+        );
+        Err(Failure::Returned(Diagnostic::error(
+            "Object too large",
+            detail,
+        )))
     }
 
     /// Runs a create or update. A result that comes too late still says what exists.
