@@ -5,7 +5,7 @@ use std::time::Instant;
 use tfwasm_tests::grpc::encode;
 use tfwasm_tests::{Provider, Value, json};
 
-use crate::calls::{Call, Session};
+use crate::calls::{Call, EngineResponder};
 use crate::measure::{empty_plan, median};
 use crate::report::{Table, ratio, seconds};
 use crate::{Bench, terraform};
@@ -59,7 +59,7 @@ pub fn run(bench: &Bench) {
 fn start_and_plan(provider: &Provider, resource_type: &str) -> [f64; 2] {
     let config = encode(json!({ "name": "a" }));
     let start = Instant::now();
-    let mut session = Session::start(provider);
+    let mut session = EngineResponder::start(provider);
     session.call(
         resource_type,
         &Call::Validate {

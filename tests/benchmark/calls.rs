@@ -36,14 +36,14 @@ pub enum Call {
 }
 
 /// A configured provider.
-pub struct Session {
+pub struct EngineResponder {
     rpc: Rpc,
     plugin: Plugin,
     runtime: Runtime,
     cpu: f64,
 }
 
-impl Session {
+impl EngineResponder {
     pub fn start(provider: &Provider) -> Self {
         let runtime = Builder::new_current_thread().enable_all().build().unwrap();
         let mut command = plugin_command(&provider.package());

@@ -4,7 +4,7 @@ use tfwasm_tests::grpc::encode;
 use tfwasm_tests::{Provider, Value, json};
 
 use crate::Bench;
-use crate::calls::{Call, Session};
+use crate::calls::{Call, EngineResponder};
 use crate::measure::median;
 use crate::report::{Table, megabytes, ratio, seconds};
 
@@ -125,7 +125,7 @@ impl Input {
 
     /// In a new process, as each command has.
     fn cost(&self, provider: &Provider, resource_type: &str) -> Cost {
-        let mut session = Session::start(provider);
+        let mut session = EngineResponder::start(provider);
         let [validate, upgrade, read, plan] = self
             .0
             .each_ref()

@@ -6,12 +6,12 @@ use tfwasm_tests::grpc::{decode, encode};
 use tfwasm_tests::{UNKNOWN, Value, json};
 
 use crate::Bench;
-use crate::calls::{Call, Session, with};
+use crate::calls::{Call, EngineResponder, with};
 use crate::report::{Table, seconds, versus};
 use crate::workload::Workload;
 
 pub fn run(bench: &Bench) {
-    let mut sessions = bench.rivals().each_ref().map(Session::start);
+    let mut sessions = bench.rivals().each_ref().map(EngineResponder::start);
     let mut shapes: Vec<_> = bench
         .workloads
         .iter()
@@ -43,7 +43,12 @@ pub fn run(bench: &Bench) {
 }
 
 /// The mean CPU time of each provider, over as many calls as fit in a short while.
-fn compare(sessions: &mut [Session; 2], shape: &Workload, name: &str, call: &Call) -> [f64; 2] {
+fn compare(
+    sessions: &mut [EngineResponder; 2],
+    shape: &Workload,
+    name: &str,
+    call: &Call,
+) -> [f64; 2] {
     let [(ours, our_time), (theirs, their_time)] = sessions.each_mut().map(|session| {
         let start = Instant::now();
         let (answer, first) = session.call(shape.resource_type(), call);

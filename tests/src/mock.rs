@@ -118,10 +118,8 @@ impl Mock {
     /// Blocks until the requests so far satisfy a condition.
     #[track_caller]
     pub fn wait_until(&self, done: impl Fn(&[Request]) -> bool) {
-        let (requests, patience) = (
-            self.shared.requests.lock().unwrap(),
-            Duration::from_secs(120),
-        );
+        let requests = self.shared.requests.lock().unwrap();
+        let patience = Duration::from_secs(120);
         let (requests, wait) = self
             .shared
             .arrived

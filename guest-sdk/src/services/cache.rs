@@ -65,7 +65,8 @@ mod tests {
 
     #[test]
     fn a_value_is_made_again_only_when_it_expired_or_was_rejected() -> Result<()> {
-        let (minute, mut logins) = (Duration::from_secs(60), 1..);
+        let minute = Duration::from_secs(60);
+        let mut logins = 1..;
         let mut token = || get_or_insert("token", minute, || Ok(logins.next()));
         assert_eq!([token()?, token()?], [Some(1), Some(1)]);
         sleep(minute)?;

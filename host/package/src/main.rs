@@ -6,7 +6,7 @@
 use anyhow::Result;
 use std::process::ExitCode;
 use tfwasm_host::Package;
-use tfwasm_protocol::{Session, plugin};
+use tfwasm_protocol::{EngineResponder, plugin};
 
 /// `tfwasm package` knows a host, and its version, by these words.
 static MARK: &str = concat!("run by tfwasm-host ", env!("CARGO_PKG_VERSION"), ".");
@@ -29,7 +29,7 @@ fn serve() -> Result<()> {
         let provider = Package::own()
             .and_then(|package| package.provider())
             .map_err(|error| format!("{error:#}"));
-        move || Session::new(provider.as_ref())
+        move || EngineResponder::new(provider.as_ref())
     })?;
     Ok(())
 }
@@ -39,7 +39,8 @@ fn explain() -> Result<()> {
     let is_in_package = !std::env::current_exe()?.ends_with(env!("CARGO_BIN_NAME"));
     if is_in_package {
         let package = Package::own()?;
-        let (address, version) = (package.address, package.version);
+        let address = package.address;
+        let version = package.version;
         eprintln!("This is the provider {address} v{version}, {MARK}");
     } else {
         eprintln!("Each provider that `tfwasm install` or `tfwasm package` makes is {MARK}");

@@ -2,7 +2,7 @@
 //!
 //! A provider is served either as a [`plugin`], which the client starts and ends, or by
 //! [`Reattach`], from a process that outlives its clients. Both make a [`Responder`] for each
-//! connection, and know nothing else of the provider. [`Session`] is the engine's responder.
+//! connection, and know nothing else of the provider. [`EngineResponder`] answers with the engine.
 
 mod framing;
 pub mod logging;
@@ -18,7 +18,7 @@ mod threads;
 pub use framing::{Inbox, MESSAGE_BYTES, Outbox};
 pub use reattach::Reattach;
 pub use responder::Responder;
-pub use rpc::Session;
+pub use rpc::EngineResponder;
 pub use threads::{LARGE_REQUEST_BYTES, runtime};
 
 /// The protocol's messages, and a client for tests.

@@ -25,7 +25,7 @@ const FRAME_BYTES: u32 = 1 << 20;
 const LINGER: Duration = Duration::from_millis(10);
 
 /// Why a connection ended.
-pub enum Ending {
+pub enum Disconnect {
     /// The client asked for the process to end.
     Shutdown,
     Closed,
@@ -36,7 +36,7 @@ pub async fn serve(
     stream: impl AsyncRead + AsyncWrite + Unpin,
     responder: impl Responder,
     stop: &CancellationToken,
-) -> Ending {
+) -> Disconnect {
     let router = Arc::new(Router {
         responder,
         stop: stop.clone(),
@@ -50,7 +50,7 @@ pub async fn serve(
 async fn run_connection(
     stream: impl AsyncRead + AsyncWrite + Unpin,
     router: &Arc<Router<impl Responder>>,
-) -> Ending {
+) -> Disconnect {
     let service = service_fn(|request| {
         let router = router.clone();
         async { Ok::<_, Infallible>(router.route(request).await) }
@@ -75,10 +75,10 @@ async fn run_connection(
     tokio::select! {
         biased;
         () = router.shutdown_requested.notified() => {}
-        () = closed => return Ending::Closed,
+        () = closed => return Disconnect::Closed,
     }
     _ = tokio::time::timeout(LINGER, connection).await;
-    Ending::Shutdown
+    Disconnect::Shutdown
 }
 
 /// Answers go-plugin's own calls, and gives the others to the responder.

@@ -27,7 +27,7 @@ struct ComponentFiles {
     precompiled: PathBuf,
     limits: Limits,
     /// By [`Allocation`].
-    loaded: [OnceLock<Result<Loaded, String>>; 2],
+    loaded: [OnceLock<Result<LoadedComponent, String>>; 2],
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,13 +44,13 @@ pub struct Description {
     pub imports: Vec<String>,
 }
 
-pub(crate) struct Loaded {
+pub(crate) struct LoadedComponent {
     pub runtime: &'static Runtime,
     pub linked: InstancePre<InstanceData>,
-    pub exports: Exports,
+    pub exports: WorldExports,
 }
 
-pub(crate) enum Exports {
+pub(crate) enum WorldExports {
     Provider(Arc<ProviderExports>),
     Modifier(plan_rule::GuestIndices),
 }
@@ -101,13 +101,13 @@ impl Component {
             .load(Allocation::Fresh)
             .map_err(|error| anyhow!(error))?;
         let (world, json) = match loaded.exports {
-            Exports::Provider(_) => (
+            WorldExports::Provider(_) => (
                 World::Provider,
                 ProviderGuest::new(self.clone(), GuestGrants::default())
                     .describe()
                     .await,
             ),
-            Exports::Modifier(_) => (
+            WorldExports::Modifier(_) => (
                 World::Modifier,
                 ModifierComponent::new(self.clone()).describe().await,
             ),
@@ -136,7 +136,7 @@ impl Component {
         self.0.limits
     }
 
-    pub(crate) fn load(&self, allocation: Allocation) -> Result<&Loaded, String> {
+    pub(crate) fn load(&self, allocation: Allocation) -> Result<&LoadedComponent, String> {
         let load = || {
             self.0
                 .load(allocation)
@@ -150,7 +150,7 @@ impl Component {
 }
 
 impl ComponentFiles {
-    fn load(&self, allocation: Allocation) -> Result<Loaded> {
+    fn load(&self, allocation: Allocation) -> Result<LoadedComponent> {
         let runtime = Runtime::get(self.limits.stack_mib.bytes(), allocation)?;
         let component = runtime::load(&runtime.engine, &self.wasm, &self.precompiled)
             .with_context(|| {
@@ -167,14 +167,14 @@ impl ComponentFiles {
             .map_err(anyhow::Error::from);
         let linked = linked.context("it imports something that this host does not provide")?;
         let exports = match world {
-            World::Provider => Exports::Provider(Arc::new(ProviderExports {
+            World::Provider => WorldExports::Provider(Arc::new(ProviderExports {
                 operations: operations::GuestIndices::new(&linked)?,
                 stores: state_stores::GuestIndices::new(&linked)?,
                 hooks: hooks::GuestIndices::new(&linked)?,
             })),
-            World::Modifier => Exports::Modifier(plan_rule::GuestIndices::new(&linked)?),
+            World::Modifier => WorldExports::Modifier(plan_rule::GuestIndices::new(&linked)?),
         };
-        Ok(Loaded {
+        Ok(LoadedComponent {
             runtime,
             linked,
             exports,

@@ -3,7 +3,7 @@
 use crate::{
     Component,
     bindings::{exports::tfwasm::plugin::plan_rule as wit, path_in, showable},
-    component::Exports,
+    component::WorldExports,
     instance::{self, InstanceData, Scope},
     runtime::{Allocation, Runtime},
     tenant::Tenant,
@@ -43,7 +43,7 @@ impl ModifierComponent {
 impl Running {
     async fn start(tenant: &Arc<Tenant>, allocation: Allocation) -> Result<Self, String> {
         let loaded = tenant.component.load(allocation)?;
-        let Exports::Modifier(indices) = &loaded.exports else {
+        let WorldExports::Modifier(indices) = &loaded.exports else {
             return Err(format!("The {} is a provider guest.", tenant.who));
         };
         let scope = Scope::new(tenant, None);

@@ -81,7 +81,8 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let Some((&seed, damage)) = data[..data.len().min(65)].split_first() else {
         return;
     };
-    let (seed, caller) = (u64::from(seed), Caller::default());
+    let seed = u64::from(seed);
+    let caller = Caller::default();
     let name = resource(seed).name;
     let definitions = vec![LazyDefinition {
         kind: Kind::Resource,
@@ -102,10 +103,8 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         }],
         vec![],
     );
-    let (connection, definition) = (
-        provider.connect(),
-        provider.definition(Kind::Resource, &name).unwrap(),
-    );
+    let connection = provider.connect();
+    let definition = provider.definition(Kind::Resource, &name).unwrap();
     let config = configure(&mut Rng::with_seed(seed), &definition.schema);
     let lifecycle = async {
         connection

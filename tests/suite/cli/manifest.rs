@@ -354,7 +354,8 @@ fn the_json_schema_has_every_key_that_the_reference_does() {
 #[test]
 fn every_command_has_examples_completions_and_a_place_in_the_reference() {
     let said = |arguments: &[&str]| tfwasm_in(root(), arguments).succeeds().stdout;
-    let (help, completions) = (said(&["--help"]), said(&["completions", "bash"]));
+    let help = said(&["--help"]);
+    let completions = said(&["completions", "bash"]);
     let reference = fs::read_to_string(root().join("docs/commands.md")).unwrap();
     let listed = help
         .lines()

@@ -14,12 +14,10 @@ impl Project {
     fn new(arguments: &[&str], name: &str) -> Self {
         static TURN: Mutex<()> = Mutex::new(());
         let _turn = TURN.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
-        let (fresh, folder) = (
-            Folder::empty(),
-            Path::new(env!("CARGO_TARGET_TMPDIR"))
-                .join("mes créations")
-                .join(name),
-        );
+        let fresh = Folder::empty();
+        let folder = Path::new(env!("CARGO_TARGET_TMPDIR"))
+            .join("mes créations")
+            .join(name);
         fresh.tfwasm(&["new", name]).args(arguments).succeeds();
         let mut wanted = files(&fresh.path(name));
         assert!(
@@ -121,10 +119,8 @@ fn a_new_modifier_passes_its_test_and_applies_untouched() {
 #[test]
 fn the_tutorial_does_what_it_says() {
     let project = Project::new(&[], "notes");
-    let (tutorial, mut written) = (
-        fs::read_to_string(root().join("docs/tutorial.md")).unwrap(),
-        BTreeMap::new(),
-    );
+    let tutorial = fs::read_to_string(root().join("docs/tutorial.md")).unwrap();
+    let mut written = BTreeMap::new();
     for block in tutorial.split("```").skip(1).step_by(2) {
         let (heading, code) = block.split_once('\n').unwrap();
         if let Some((_, file)) = heading.split_once(" file=") {

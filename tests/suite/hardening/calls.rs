@@ -48,8 +48,11 @@ macro_rules! call {
 /// In an order in which they all succeed.
 #[rustfmt::skip]
 pub fn all() -> Vec<Call> {
-    let (item, id) = (|| ITEM.to_owned(), || "default".to_owned());
-    let (empty, null, named) = (|| encode(json!({})), || encode(json!(null)), || encode(json!({"name": "a"})));
+    let item = || ITEM.to_owned();
+    let id = || "default".to_owned();
+    let empty = || encode(json!({}));
+    let null = || encode(json!(null));
+    let named = || encode(json!({"name": "a"}));
     let stored = || encode(json!({"name": "a", "id": "item-a", "amount": 1.5, "members": ["x"]}));
     let raw = |json: &'static str| Some(RawState { json: json.into(), ..Default::default() });
     let config = || ConfigRequest { type_name: item(), config: named(), ..Default::default() };

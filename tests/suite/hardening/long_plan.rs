@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 use tfwasm_engine::{Access, Call, Guest, Instance, LazyDefinition, NamedGuest, Provider, Tenant};
-use tfwasm_protocol::{LARGE_REQUEST_BYTES, Reattach, Session};
+use tfwasm_protocol::{EngineResponder, LARGE_REQUEST_BYTES, Reattach};
 use tfwasm_tests::grpc::{Channel, decode, encode, errors, wire};
 use tfwasm_tests::json;
 use tfwasm_wit::schema::{Definition, Kind, Node, Operation};
@@ -89,7 +89,7 @@ async fn a_large_plan_holds_up_neither_another_plan_nor_a_stop() {
     let provider = Provider::new(vec![guest], Vec::new());
     let mut server = Reattach::default();
     server
-        .add("it", move || Session::new(Ok(&provider)))
+        .add("it", move || EngineResponder::new(Ok(&provider)))
         .unwrap();
     let variable: tfwasm_tests::Value = serde_json::from_str(&server.variable()).unwrap();
     let socket = variable["it"]["Addr"]["String"].as_str().unwrap();

@@ -6,7 +6,7 @@ use async_trait::async_trait;
 use tfwasm_engine::{
     Access, Call, Guest, Instance, LazyDefinition, NamedGuest, Provider, Returned, Tenant,
 };
-use tfwasm_protocol::{Reattach, Session};
+use tfwasm_protocol::{EngineResponder, Reattach};
 use tfwasm_tests::grpc::{Channel, Rpc, decode, encode, errors, wire};
 use tfwasm_tests::json;
 use tfwasm_wit::schema::{Definition, Kind, Node, Operation};
@@ -100,7 +100,7 @@ fn provider() -> Provider {
 async fn serve() -> (Reattach, Rpc) {
     let mut server = Reattach::default();
     server
-        .add("faulty", || Session::new(Ok(&provider())))
+        .add("faulty", || EngineResponder::new(Ok(&provider())))
         .unwrap();
     let variable: tfwasm_tests::Value = serde_json::from_str(&server.variable()).unwrap();
     let channel = Channel::open(variable["faulty"]["Addr"]["String"].as_str().unwrap())
@@ -137,10 +137,8 @@ async fn a_panic_after_a_checkpoint_returns_the_checkpoint() {
 async fn a_panic_costs_one_call_which_returns_its_prior_state_and_private_data() {
     const PRIVATE: &str = r#"{"kept":"MQ=="}"#;
     let (_server, mut rpc) = serve().await;
-    let (prior, planned) = (
-        json!({"secret": "before"}),
-        |index| json!({"secret": format!("CANARY-{index}")}),
-    );
+    let prior = json!({"secret": "before"});
+    let planned = |index| json!({"secret": format!("CANARY-{index}")});
     let updates = (0..10).map(|index| {
         let request = wire::ApplyRequest {
             type_name: "faulty_thing".into(),
@@ -178,7 +176,8 @@ async fn a_panic_costs_one_call_which_returns_its_prior_state_and_private_data()
         assert_eq!(response.private, PRIVATE);
     }
 
-    let (type_name, current_state) = ("faulty_thing".into(), encode(prior.clone()));
+    let type_name = "faulty_thing".into();
+    let current_state = encode(prior.clone());
     let read = wire::ReadRequest {
         type_name,
         current_state,

@@ -95,7 +95,8 @@ fn bulk_server(after_each_body: impl Fn() + Clone + Send + Sync + 'static) -> Re
                 let size: usize = last_segment.parse().unwrap();
                 (Bytes::from(vec![b'x'; MIB]), size / MIB)
             } else {
-                let (mut body, mut size) = (request.into_body(), 0);
+                let mut body = request.into_body();
+                let mut size = 0;
                 while let Some(frame) = body.frame().await {
                     size += frame?.data_ref().map_or(0, Bytes::len);
                 }
@@ -137,8 +138,10 @@ fn peak_memory_of_provider_in(folder: &std::path::Path) -> usize {
 #[test]
 fn a_gibibyte_goes_up_and_down_in_flat_memory() {
     use std::sync::{Arc, Mutex};
-    let (tf, peak) = (web(), Arc::new(Mutex::new(0)));
-    let (folder, measured) = (tf.path(".").canonicalize().unwrap(), peak.clone());
+    let tf = web();
+    let peak = Arc::new(Mutex::new(0));
+    let folder = tf.path(".").canonicalize().unwrap();
+    let measured = peak.clone();
     let server =
         bulk_server(move || *measured.lock().unwrap() = peak_memory_of_provider_in(&folder));
     let steps = [format!("download /{GIB}"), format!("upload /{GIB}")];
@@ -151,7 +154,8 @@ fn a_gibibyte_goes_up_and_down_in_flat_memory() {
 
 #[test]
 fn an_upload_needs_no_length_and_ends_when_the_server_turns_it_down() {
-    let (server, size) = (bulk_server(|| ()), 100 * MIB);
+    let server = bulk_server(|| ());
+    let size = 100 * MIB;
     let steps = [
         format!("chunked /{size}"),
         format!("upload /full/{}", 1024 * GIB),

@@ -97,10 +97,12 @@ impl Drop for Server {
 
 #[test]
 fn a_server_is_trusted_through_the_system_or_a_private_ca_and_not_otherwise() {
-    let (api, authority) = (echo(), Authority::named("ours"));
+    let api = echo();
+    let authority = Authority::named("ours");
     let front = Relay::tls(api.port, &authority, false);
     let endpoint = front.url("https");
-    let (ours, theirs) = (authority.pem(), Authority::named("theirs").pem());
+    let ours = authority.pem();
+    let theirs = Authority::named("theirs").pem();
     let with =
         |roots: &str, settings: &str| hello(&with_system_roots(web(), roots), &endpoint, settings);
 
@@ -121,7 +123,8 @@ fn a_self_signed_certificate_is_trusted_as_itself_and_no_other_is() {
     let folder = Certificates::new();
     folder.make("server", &["-newkey rsa:2048", LOOPBACK]);
     let server = folder.serve("server", "");
-    let (pem, ca) = (folder.read("server.pem"), folder.ca("server"));
+    let pem = folder.read("server.pem");
+    let ca = folder.ca("server");
     server.accepts(web(), &ca);
     server.accepts(with_system_roots(web(), &pem), "");
 

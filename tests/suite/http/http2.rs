@@ -74,7 +74,8 @@ async fn serve(
 
 /// What the step gave, and how often the server acted on it.
 fn against(first: First, step: &str) -> (String, usize) {
-    let (authority, counts) = (Authority::named("ours"), Arc::new(Counts::default()));
+    let authority = Authority::named("ours");
+    let counts = Arc::new(Counts::default());
     let shared = counts.clone();
     let server = Relay::http2(&authority, move |stream| {
         serve(stream, first, shared.clone())

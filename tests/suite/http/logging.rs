@@ -34,7 +34,8 @@ fn a_request_is_logged_while_it_hangs_and_shows_no_secret() {
         }
         the_token()
     });
-    let (tf, url) = (logging_at("debug"), &api.url);
+    let tf = logging_at("debug");
+    let url = &api.url;
     let running = tf.config(provider(url, "") + TOKEN).spawn(&APPLY);
     api.wait_until(|requests| requests.len() == 2);
     let hanging = format!("GET {url}/tokens/(sensitive): sending");
@@ -54,7 +55,8 @@ fn a_request_is_logged_while_it_hangs_and_shows_no_secret() {
 
 #[test]
 fn the_trace_has_masked_headers_and_bodies() {
-    let (api, tf) = (Mock::start(|_| the_token()), logging_at("trace"));
+    let api = Mock::start(|_| the_token());
+    let tf = logging_at("trace");
     tf.config(provider(&api.url, "") + TOKEN)
         .run(&APPLY)
         .succeeds();

@@ -23,7 +23,8 @@ fn with_login(url: &str) -> String {
 
 #[test]
 fn plain_requests_go_through_the_proxy_unless_exempt() {
-    let (api, proxy) = (echo(), echo());
+    let api = echo();
+    let proxy = echo();
     let tf = || through("http_proxy", with_login(&proxy.url));
     let address = format!("{NOT_LOOPBACK}:{}", api.port);
     let endpoint = format!("http://{address}");
@@ -46,7 +47,9 @@ fn plain_requests_go_through_the_proxy_unless_exempt() {
 
 #[test]
 fn tls_goes_through_a_tunnel_that_alone_sees_the_proxys_login() {
-    let (api, authority, heads) = (echo(), Authority::named("ours"), Arc::new(Mutex::default()));
+    let api = echo();
+    let authority = Authority::named("ours");
+    let heads = Arc::new(Mutex::default());
     let front = Relay::tls(api.port, &authority, false);
     let proxy = Relay::tunnel(front.port, heads.clone());
     let tf = through("HTTPS_PROXY", with_login(&proxy.url("http")));
@@ -61,7 +64,8 @@ fn tls_goes_through_a_tunnel_that_alone_sees_the_proxys_login() {
 
 #[test]
 fn a_proxy_behind_tls_carries_plain_requests_and_tunnels_if_the_system_trusts_it() {
-    let (api, authority) = (echo(), Authority::named("ours"));
+    let api = echo();
+    let authority = Authority::named("ours");
     let front = Relay::tls(api.port, &authority, false);
     let tunnel = Relay::tunnel(front.port, Arc::default());
     let plain = format!("http://{NOT_LOOPBACK}:{}", api.port);
@@ -83,7 +87,8 @@ fn a_proxy_behind_tls_carries_plain_requests_and_tunnels_if_the_system_trusts_it
 
 #[test]
 fn a_socks5_proxy_gets_the_login_and_looks_the_name_up() {
-    let (api, authority) = (echo(), Authority::named("ours"));
+    let api = echo();
+    let authority = Authority::named("ours");
     let front = Relay::tls(api.port, &authority, false);
     let tls = setting("ca", authority.pem()) + &setting("server_name", "127.0.0.1");
     for (scheme, behind, settings) in [("http", api.port, ""), ("https", front.port, &tls)] {

@@ -33,10 +33,8 @@ impl Authority {
     }
 
     pub fn issue(&self) -> (rcgen::Certificate, KeyPair) {
-        let (params, key) = (
-            CertificateParams::new(["127.0.0.1", NOT_LOOPBACK].map(String::from)),
-            KeyPair::generate().unwrap(),
-        );
+        let params = CertificateParams::new(["127.0.0.1", NOT_LOOPBACK].map(String::from));
+        let key = KeyPair::generate().unwrap();
         (params.unwrap().signed_by(&key, &self.0).unwrap(), key)
     }
 
@@ -133,7 +131,8 @@ impl Relay {
         config.alpn_protocols = vec![b"h2".into()];
         let acceptor = TlsAcceptor::from(Arc::new(config));
         Self::listen(move |stream| {
-            let (accepted, serve) = (acceptor.accept(stream), serve.clone());
+            let accepted = acceptor.accept(stream);
+            let serve = serve.clone();
             async move { serve(accepted.await?).await.map_err(io::Error::other) }
         })
     }

@@ -46,7 +46,8 @@ impl Moody {
 }
 
 fn with_a_note(client: Client) -> (Test, Moody) {
-    let (tf, moody) = (client.test(guest("web")), Moody::start(|_| the_note()));
+    let tf = client.test(guest("web"));
+    let moody = Moody::start(|_| the_note());
     tf.config(note(&moody.api, "", "a")).run(&APPLY).succeeds();
     (tf, moody)
 }
@@ -195,7 +196,8 @@ fn an_object_that_cannot_be_fetched_is_named_and_kept() {
         "POST" => redirect(303, "/notes/19"),
         _ => Response::new(503, "busy"),
     });
-    let (tf, url) = (web(), &moody.api.url);
+    let tf = web();
+    let url = &moody.api.url;
     tf.config(note(&moody.api, "", "a"))
         .run(&APPLY)
         .fails_with(&format!("What it made is at {url}/notes/19"))
@@ -253,7 +255,8 @@ fn a_404_just_after_a_create_is_asked_again() {
 
 #[test]
 fn the_wait_for_a_new_object_ends_by_itself_or_on_a_stop() {
-    let (api, tf) = (disks_that_appear_after(usize::MAX), web());
+    let api = disks_that_appear_after(usize::MAX);
+    let tf = web();
     tf.config(provider(&api.url, "") + DISK)
         .run(&APPLY)
         .fails_with("no such disk")

@@ -87,7 +87,8 @@ fn keepers_replace_when_a_value_changes() {
 
 #[test]
 fn a_null_keeper_that_an_older_release_left_out_never_replaces() {
-    let (tf, config) = (random(), id("byte_length = 4\nkeepers = { epoch = null }"));
+    let tf = random();
+    let config = id("byte_length = 4\nkeepers = { epoch = null }");
     let id = tf.apply(&config).string("random_id.tag.id");
     for stored in [json!(null), json!({})] {
         tf.edit_state(|state| {

@@ -30,7 +30,8 @@ fn the_schemas_are_equal_apart_from_their_words() {
         without_words(&mut schema);
         schema
     };
-    let (ours, theirs) = (schema(example("random")), schema(real_random()));
+    let ours = schema(example("random"));
+    let theirs = schema(real_random());
     assert_eq!(ours["resource_schemas"].as_object().unwrap().len(), 10);
     assert_eq!(
         ours["ephemeral_resource_schemas"]
@@ -124,7 +125,8 @@ fn old_state(kind: &str, version: u32, imported: bool) -> Value {
 
 #[test]
 fn older_schema_versions_give_an_empty_plan_under_both() {
-    let (mut resources, mut config) = (Vec::new(), String::new());
+    let mut resources = Vec::new();
+    let mut config = String::new();
     for (kind, version) in [
         ("string", 1),
         ("password", 0),

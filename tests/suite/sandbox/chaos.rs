@@ -90,7 +90,8 @@ fn no_known_object_is_lost_and_repeated_applies_converge() {
     let shared = Arc::new(Mutex::new(Api::default()));
     let served = shared.clone();
     let mock = Mock::start(move |request| served.lock().unwrap().answer(request));
-    let (tf, mut random) = (acme(), fastrand::Rng::with_seed(SEED));
+    let tf = acme();
+    let mut random = fastrand::Rng::with_seed(SEED);
 
     for (count, size) in [(MACHINES, 1), (MACHINES, 2), (0, 2)] {
         let machines = format!(

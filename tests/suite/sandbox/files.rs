@@ -68,9 +68,8 @@ fn granted_files_work_as_in_any_program() {
 #[test]
 fn each_way_out_of_a_grant_is_refused_with_the_line_that_would_allow_it() {
     let tf = furnished();
-    let (key, line) = (real(&tf, "private/key"), |entry: &str| {
-        format!("\"{}\"]", real(&tf, entry))
-    });
+    let key = real(&tf, "private/key");
+    let line = |entry: &str| format!("\"{}\"]", real(&tf, entry));
     let absolute = format!("read {key}");
     let cases = [
         (
@@ -230,7 +229,8 @@ fn a_function_has_no_grants() {
 
 #[test]
 fn a_folder_is_granted_when_the_user_names_it_and_not_when_the_guests_default_does() {
-    let (tf, read) = (furnished(), trial("a", &["read private/key"]));
+    let tf = furnished();
+    let read = trial("a", &["read private/key"]);
     failed(&apply(&tf, &read), "a", &["Access refused"]);
     apply(&tf, read + r#"provider "acme" { folder = "private" }"#)
         .has("acme_trial.a.results[0]", "CANARY-file");

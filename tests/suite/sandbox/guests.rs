@@ -76,7 +76,8 @@ fn a_sensitive_setting_reaches_the_guests_that_the_manifest_names() {
 
 #[test]
 fn a_trap_in_one_guest_leaves_the_others_apply_whole() {
-    let (api, provider_of_both) = (echo(), both(""));
+    let api = echo();
+    let provider_of_both = both("");
     let config = provider(&api, "")
         + "resource \"acme_neighbour\" \"a\" { panics = true }\n"
         + &trial_with("a", &["sleep 300", "GET /done"], "count = 9");
@@ -106,7 +107,8 @@ fn a_guest_is_not_even_read_until_one_of_its_types_is_used() {
                 .for_each(|file| fs::remove_file(folder.join(file)).unwrap());
         }
     }
-    let (tf, api) = (Client::Terraform.test(provider_of_both), echo());
+    let tf = Client::Terraform.test(provider_of_both);
+    let api = echo();
     tf.apply(provider(&api, "") + &trial("a", &["GET /"]));
     apply(&tf, provider(&api, "") + NEIGHBOUR).fails_with("cannot load \"neighbour\"");
 }

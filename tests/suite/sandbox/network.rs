@@ -38,10 +38,8 @@ fn another_host_port_or_scheme_is_refused_and_so_is_a_redirect_there() {
     for client in Client::BOTH {
         let outcome = apply(&client.test(guest("acme")), &config);
         for (name, origin) in &origins {
-            let (attempt, line) = (
-                format!("send a request to {origin},"),
-                format!("\"${{provider.fallback}}\", \"{origin}\"]"),
-            );
+            let attempt = format!("send a request to {origin},");
+            let line = format!("\"${{provider.fallback}}\", \"{origin}\"]");
             failed(
                 &outcome,
                 name,
@@ -84,7 +82,8 @@ fn credentials_follow_a_redirect_only_within_their_origin() {
         config + &trial("a", &["POST /away", "POST /nearby"]),
     )
     .succeeds();
-    let (away, nearby) = (other.requests().remove(0), api.requests().remove(2));
+    let away = other.requests().remove(0);
+    let nearby = api.requests().remove(2);
     assert_eq!(
         (away.method.as_str(), away.body.as_str()),
         ("POST", "\"body\"")
@@ -115,10 +114,8 @@ fn a_redirect_never_passes_a_read_off_as_a_write() {
 
 #[test]
 fn tcp_reaches_only_the_granted_address_and_nothing_can_listen() {
-    let (database, other) = (
-        TcpListener::bind("127.0.0.1:0").unwrap(),
-        TcpListener::bind("127.0.0.1:0").unwrap(),
-    );
+    let database = TcpListener::bind("127.0.0.1:0").unwrap();
+    let other = TcpListener::bind("127.0.0.1:0").unwrap();
     let [port, other_port] =
         [&database, &other].map(|listener| listener.local_addr().unwrap().port());
     let server = thread::spawn(move || {

@@ -26,7 +26,8 @@ fn ten_creates_that_each_wait_a_second_overlap() {
         let config =
             provider(&api, "") + &trial_with("a", &["GET /meet", "now", wait, "now"], "count = 10");
         let outcome = apply(&client.test(guest("acme")), config).succeeds();
-        let (starts, ends) = (times(&outcome, 10, 1), times(&outcome, 10, 3));
+        let starts = times(&outcome, 10, 1);
+        let ends = times(&outcome, 10, 3);
         assert!(
             starts
                 .iter()
@@ -89,7 +90,8 @@ fn a_rate_limit_spans_operations() {
         &acme(),
         provider(&api, "") + &trial_with("a", &["now", "limited /", "now"], "count = 6"),
     );
-    let (starts, ends) = (times(&outcome, 6, 0), times(&outcome, 6, 2));
+    let starts = times(&outcome, 6, 0);
+    let ends = times(&outcome, 6, 2);
     assert!(
         ends.iter().max().unwrap() - starts.iter().min().unwrap() >= 5 * 200,
         "{starts:?} {ends:?}"

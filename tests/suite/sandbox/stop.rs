@@ -26,7 +26,8 @@ fn interrupted(tf: &Test, api: &Mock, after_requests: usize, then: impl FnOnce()
 #[test]
 fn an_object_that_is_still_pending_is_saved_as_tainted_and_replaced_later() {
     for client in Client::BOTH {
-        let (vms, pending) = (Mutex::new(Vms::default()), Arc::new(AtomicBool::new(true)));
+        let vms = Mutex::new(Vms::default());
+        let pending = Arc::new(AtomicBool::new(true));
         let is_pending = pending.clone();
         let api = Mock::start(move |request| {
             let (status, mut vm) = vms.lock().unwrap().serve(request);
@@ -37,7 +38,8 @@ fn an_object_that_is_still_pending_is_saved_as_tainted_and_replaced_later() {
             });
             Response::json(status, vm)
         });
-        let (tf, config) = (client.test(guest("acme")), provider(&api, "") + VM);
+        let tf = client.test(guest("acme"));
+        let config = provider(&api, "") + VM;
         let outcome = interrupted(tf.config(&config), &api, 3, || ());
         outcome
             .has("acme_vm.a.id", "vm-1")
@@ -226,11 +228,9 @@ async fn leases_are_closed_and_state_is_written_and_unlocked_after_a_stop()
     let api = echo();
     let plugin = Plugin::start(&mut plugin_command(&guest("acme").package()), None);
     let mut rpc = plugin.connect().await.rpc();
-    let (lease, shelf, state_id) = (
-        || "acme_lease".to_string(),
-        || "acme_shelf".to_string(),
-        || "default".to_string(),
-    );
+    let lease = || "acme_lease".to_string();
+    let shelf = || "acme_shelf".to_string();
+    let state_id = || "default".to_string();
     let config = encode(json!({ "endpoint": api.url }));
     rpc.configure_provider(wire::ConfigureRequest {
         config,

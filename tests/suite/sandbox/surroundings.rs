@@ -224,10 +224,8 @@ fn an_oversized_component_is_refused_without_being_read() {
 #[test]
 fn a_component_for_another_interface_says_which_side_to_upgrade() {
     let site = Site::new();
-    let (wasm, ours) = (
-        fs::read(site.path("acme.wasm")).unwrap(),
-        format!("@{}", tfwasm_wit::INTERFACE_VERSION),
-    );
+    let wasm = fs::read(site.path("acme.wasm")).unwrap();
+    let ours = format!("@{}", tfwasm_wit::INTERFACE_VERSION);
     for (theirs, remedy) in [
         ("@9.0.0", "upgrade tfwasm"),
         ("@0.0.1", "upgrade the component"),

@@ -13,7 +13,8 @@ pub struct Vms {
 impl Vms {
     /// Carries out a request, and gives the status and body of the reply.
     pub fn serve(&mut self, request: &Request) -> (u16, Value) {
-        let (body, id) = (request.json(), request.path.trim_start_matches("/vms/"));
+        let body = request.json();
+        let id = request.path.trim_start_matches("/vms/");
         match (request.method.as_str(), self.by_id.get(id).cloned()) {
             ("POST", _) if self.by_id.values().any(|vm| vm["name"] == body["name"]) => {
                 (409, json!({ "error": "that name is taken" }))

@@ -215,7 +215,8 @@ impl Ord for Number {
         if let (Some(a), Some(b)) = (self.as_i64(), other.as_i64()) {
             return a.cmp(&b);
         }
-        let (a, b) = (self.to_string(), other.to_string());
+        let a = self.to_string();
+        let b = other.to_string();
         match (a.strip_prefix('-'), b.strip_prefix('-')) {
             (None, None) => magnitude(&a).cmp(&magnitude(&b)),
             (Some(a), Some(b)) => magnitude(b).cmp(&magnitude(a)),

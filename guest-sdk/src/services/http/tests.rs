@@ -22,7 +22,8 @@ fn reply(status: u16, header: (&str, &str)) -> Response {
 
 /// How often the request is sent when it always ends in this way, and the milliseconds spent waiting.
 fn attempts(request: Request, outcome: Result<Response, FailureKind>) -> (u32, u64) {
-    let (count, start) = (Rc::new(Cell::new(0)), NOW.get());
+    let count = Rc::new(Cell::new(0));
+    let start = NOW.get();
     let counted = count.clone();
     offline::API.set(Some(Box::new(move |_| {
         counted.update(|count| count + 1);

@@ -56,7 +56,7 @@ fn build_all(served: &Served, cache: &Cache) -> Result<Vec<Watched>> {
 fn listen(providers: &[Watched]) -> Result<Reattach> {
     let mut reattach = Reattach::default();
     for provider in providers {
-        reattach.add(provider.address(), provider.sessions())?;
+        reattach.add(provider.address(), provider.responders())?;
     }
     Ok(reattach)
 }

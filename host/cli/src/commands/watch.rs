@@ -13,7 +13,7 @@ use std::{
 };
 use tfwasm_engine::Provider;
 use tfwasm_host::Package;
-use tfwasm_protocol::Session;
+use tfwasm_protocol::EngineResponder;
 use tokio::sync::watch::Sender;
 
 /// Each file's time of change and length.
@@ -51,9 +51,9 @@ impl Watched {
     }
 
     /// Gives each new connection the latest good build. Open ones keep the build that they began with.
-    pub fn sessions(&self) -> impl Fn() -> Session + use<> {
+    pub fn responders(&self) -> impl Fn() -> EngineResponder + use<> {
         let latest = self.provider.subscribe();
-        move || Session::new(Ok(&latest.borrow()))
+        move || EngineResponder::new(Ok(&latest.borrow()))
     }
 
     pub fn refresh(&mut self, cache: &Cache) {

@@ -78,7 +78,9 @@ impl<'a> Page<'a> {
     }
 
     fn front_matter(&self) -> String {
-        let (name, title, provider) = (&self.definition.name, self.section.title, self.provider);
+        let name = &self.definition.name;
+        let title = self.section.title;
+        let provider = self.provider;
         let page_title = match self.definition.kind {
             Kind::Provider => format!("{provider} Provider"),
             _ => format!("{name} {title} - {provider}"),

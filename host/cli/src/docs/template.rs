@@ -163,7 +163,8 @@ fn function_fields(function: &Definition, description: &str) -> Fields {
 }
 
 fn with_functions(template: Template, project: &Path) -> Template {
-    let (for_codefile, for_tffile) = (project.to_owned(), project.to_owned());
+    let for_codefile = project.to_owned();
+    let for_tffile = project.to_owned();
     template
         .func("codefile", move |arguments| {
             let [language, path] = strings(arguments)?;

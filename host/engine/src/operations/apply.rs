@@ -12,7 +12,7 @@ use crate::{
         changes::changed_paths,
         departures::Departures,
         extras,
-        silence::{self, Report},
+        silence::{self, Provenance},
         write_only::with_write_only,
     },
     schema::{Cursor, Flags},
@@ -180,7 +180,7 @@ async fn update_state_only(session: &Session, at: &Cursor<'_>) -> Result<Value, 
     let state = silence::restore(
         comparer,
         session.definition(),
-        Report::Plan,
+        Provenance::Plan,
         &at.planned,
         &at.prior,
     )

@@ -6,7 +6,7 @@ use crate::{
     report::Message,
     results::{
         extras,
-        silence::{self, Report},
+        silence::{self, Provenance},
     },
     schema::{Cursor, is_empty},
     values::storage,
@@ -58,14 +58,14 @@ pub(super) fn refuse_blank(
 /// `object`, with what the running operation knows wherever the guest is silent about something vital.
 pub(super) async fn restore_silences(session: &Session, at: &Cursor<'_>, object: &Value) -> Value {
     let definition = session.definition();
-    if !silence::is_silent_anywhere(definition, Report::Result, object) {
+    if !silence::is_silent_anywhere(definition, Provenance::Result, object) {
         return object.clone();
     }
     let expected = session.progress().expected();
     silence::restore(
         session.comparer(at, Mode::Result),
         definition,
-        Report::Result,
+        Provenance::Result,
         object,
         &expected,
     )

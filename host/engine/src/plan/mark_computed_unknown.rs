@@ -5,7 +5,7 @@ use crate::schema::{Flags, Schema};
 use tfwasm_wit::{Refinements, Text, Type, Value, schema::AttributeModifier};
 
 /// An object around a slot, for `keep_state_unless`, which names its attributes.
-struct Scope<'s> {
+struct Enclosing<'s> {
     schema: &'s Schema,
     /// For each attribute, whether it may differ after apply.
     will_differ: Vec<bool>,
@@ -36,7 +36,7 @@ pub(super) fn unknown_for(schema: &Schema) -> Value {
 fn mark_parts<'s>(
     slot: &mut Slot<'s>,
     resource_changes: bool,
-    scopes: &mut Vec<Scope<'s>>,
+    scopes: &mut Vec<Enclosing<'s>>,
 ) -> bool {
     let outer_scopes = scopes.len();
     if resource_changes
@@ -70,9 +70,9 @@ fn mark_parts<'s>(
 }
 
 /// One attribute that depends on another may be an input of a third, so this repeats until nothing is added.
-fn open_scope<'s>(object: &Slot<'s>, scopes: &mut Vec<Scope<'s>>) {
+fn open_scope<'s>(object: &Slot<'s>, scopes: &mut Vec<Enclosing<'s>>) {
     let own = scopes.len();
-    scopes.push(Scope {
+    scopes.push(Enclosing {
         schema: object.schema,
         will_differ: vec![false; object.parts.len()],
     });
@@ -89,7 +89,7 @@ fn open_scope<'s>(object: &Slot<'s>, scopes: &mut Vec<Scope<'s>>) {
     }
 }
 
-fn will_differ(slot: &Slot, scopes: &[Scope]) -> bool {
+fn will_differ(slot: &Slot, scopes: &[Enclosing]) -> bool {
     if slot.planned_by != PlannedBy::Apply {
         return slot.has_changed();
     }
@@ -102,7 +102,7 @@ fn will_differ(slot: &Slot, scopes: &[Scope]) -> bool {
 }
 
 /// Whether an update makes this unknown. `keep_state` brings it back later, with the other modifiers.
-fn is_forgotten(slot: &Slot, scopes: &[Scope]) -> bool {
+fn is_forgotten(slot: &Slot, scopes: &[Enclosing]) -> bool {
     for modifier in &slot.schema.modifiers {
         if let AttributeModifier::KeepStateUnless(inputs) = modifier {
             return inputs.iter().any(|input| input_differs(input, scopes));
@@ -111,7 +111,7 @@ fn is_forgotten(slot: &Slot, scopes: &[Scope]) -> bool {
     true
 }
 
-fn input_differs(name: &Text, scopes: &[Scope]) -> bool {
+fn input_differs(name: &Text, scopes: &[Enclosing]) -> bool {
     for scope in scopes.iter().rev() {
         if let Type::Object(object) = &scope.schema.ty
             && let Some(index) = object.position(name)

@@ -83,7 +83,8 @@ impl Tenants {
         let call = self.call(rpc, definition, caller);
         let guest = definition.guest;
         let tenant = {
-            let (tenants, call) = (self.clone(), call.clone());
+            let tenants = self.clone();
+            let call = call.clone();
             async move { tenants.ready(guest, needs, call.diagnostics()).await }
         };
         Session::new(

@@ -2,7 +2,7 @@
 
 use super::{
     envelope,
-    silence::{Report, restore},
+    silence::{Provenance, restore},
 };
 use crate::{
     compare::{Comparer, Mode, at_once},
@@ -99,7 +99,7 @@ impl Progress {
 
     /// What the object should be by now: as it was given, with each unknown as it was last known.
     pub fn expected(&self) -> Value {
-        self.restore(Report::Plan, &self.given, &self.checkpoint)
+        self.restore(Provenance::Plan, &self.given, &self.checkpoint)
     }
 
     pub fn checkpoint(&mut self, state: &Value) -> Result<(), String> {
@@ -109,7 +109,7 @@ impl Progress {
         ) {
             return Err("Only create, update and delete can checkpoint.".into());
         }
-        let state = self.restore(Report::Checkpoint, state, &self.checkpoint);
+        let state = self.restore(Provenance::Checkpoint, state, &self.checkpoint);
         if self.operation == Operation::Create && identity::has_blank_id(&self.definition, &state) {
             return Err(format!("The object to checkpoint has no ID. {MAY_EXIST}"));
         }
@@ -172,11 +172,11 @@ impl Progress {
         if self.tolerates_new_variants() && !is_another {
             warnings = keep_stored_variants(&definition.schema, &mut reply, &expected);
         }
-        let report = match to {
-            ReplyTo::Read => Report::ReplyToRead,
-            ReplyTo::Write => Report::ReplyToWrite,
+        let provenance = match to {
+            ReplyTo::Read => Provenance::ReplyToRead,
+            ReplyTo::Write => Provenance::ReplyToWrite,
         };
-        let object = self.restore(report, &reply.value, &expected);
+        let object = self.restore(provenance, &reply.value, &expected);
         if to == ReplyTo::Write && !is_another {
             self.record_write(&reply.value, &object);
         }
@@ -191,15 +191,15 @@ impl Progress {
     fn record_write(&mut self, said: &Value, object: &Value) {
         match self.operation {
             Operation::Create if identity::can_be_found(&self.definition, object) => {
-                self.set_checkpoint(self.restore(Report::Checkpoint, object, &self.checkpoint));
+                self.set_checkpoint(self.restore(Provenance::Checkpoint, object, &self.checkpoint));
             }
             // This write may be the first of several, so only what the API confirms counts as done.
             Operation::Update => {
-                self.set_checkpoint(self.restore(Report::Checkpoint, said, &self.checkpoint));
+                self.set_checkpoint(self.restore(Provenance::Checkpoint, said, &self.checkpoint));
             }
             _ => return,
         }
-        self.given = self.restore(Report::Checkpoint, &self.given, object);
+        self.given = self.restore(Provenance::Checkpoint, &self.given, object);
     }
 
     /// A search may bring other objects, which must not be mixed with ours.
@@ -207,7 +207,8 @@ impl Progress {
         let root = Cursor::bare(&self.definition.schema);
         let comparer = Comparer::without_hooks(&root, Mode::Result);
         root.schema.named_parts().any(|(name, schema)| {
-            let (said, expected) = (said.field(name), expected.field(name));
+            let said = said.field(name);
+            let expected = expected.field(name);
             let both_name_it =
                 said.is_present() && said.as_str() != Some("") && expected.is_present();
             let is_id = self.definition.identifying.contains(name);
@@ -229,12 +230,12 @@ impl Progress {
     }
 
     /// The guest is in the middle of a call, so its hooks cannot help to pair elements.
-    fn restore(&self, report: Report, reported: &Value, known: &Value) -> Value {
+    fn restore(&self, provenance: Provenance, reported: &Value, known: &Value) -> Value {
         let root = Cursor::bare(&self.definition.schema);
         at_once(restore(
             Comparer::without_hooks(&root, Mode::Result),
             &self.definition,
-            report,
+            provenance,
             reported,
             known,
         ))

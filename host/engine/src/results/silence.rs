@@ -13,7 +13,7 @@ use tfwasm_wit::{
 
 /// What a value is, which decides how it can be silent.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Report {
+pub(crate) enum Provenance {
     /// Only its unknowns are filled in.
     Plan,
     /// An unknown keeps what was known.
@@ -29,10 +29,10 @@ pub(crate) enum Report {
 /// Whether [`restore`] could change anything. Most results are whole, and need no pairing with what is known.
 pub(crate) fn is_silent_anywhere(
     definition: &LoadedDefinition,
-    report: Report,
+    provenance: Provenance,
     reported: &Value,
 ) -> bool {
-    let mut attributes = attributes(definition, report).zip(reported.parts());
+    let mut attributes = attributes(definition, provenance).zip(reported.parts());
     attributes.any(|(place, value)| place.is_silent(value) || place.is_silent_inside(value))
 }
 
@@ -40,23 +40,26 @@ pub(crate) fn is_silent_anywhere(
 pub(crate) async fn restore(
     comparer: Comparer<'_>,
     definition: &LoadedDefinition,
-    report: Report,
+    provenance: Provenance,
     reported: &Value,
     known: &Value,
 ) -> Value {
     if !reported.is_present() || !known.is_present() {
         return reported.clone();
     }
-    let places: Vec<_> = attributes(definition, report).collect();
+    let places: Vec<_> = attributes(definition, provenance).collect();
     restore_parts(&comparer, &places, reported, known).await
 }
 
-fn attributes(definition: &LoadedDefinition, report: Report) -> impl Iterator<Item = Place<'_>> {
+fn attributes(
+    definition: &LoadedDefinition,
+    provenance: Provenance,
+) -> impl Iterator<Item = Place<'_>> {
     definition
         .schema
         .named_parts()
         .map(move |(name, schema)| Place {
-            report,
+            provenance,
             schema,
             identifies: definition.identifying.contains(name),
             is_fixed: !definition.can(Operation::Update) || schema.is(Flags::REPLACE),
@@ -88,7 +91,7 @@ async fn restore_parts(
 
 #[derive(Clone, Copy)]
 struct Place<'a> {
-    report: Report,
+    provenance: Provenance,
     schema: &'a Schema,
     /// The object is found by this attribute.
     identifies: bool,
@@ -114,11 +117,11 @@ impl<'a> Place<'a> {
     /// Whether this says nothing that could be believed over a known value.
     fn is_silent(self, reported: &Value) -> bool {
         let schema = self.schema;
-        if self.report == Report::Plan {
+        if self.provenance == Provenance::Plan {
             // A new `not_returned` value, such as a rotated secret, must not be taken for the old one.
             return reported.is_unknown() && !schema.not_returned;
         }
-        if schema.write_only && self.report == Report::Result {
+        if schema.write_only && self.provenance == Provenance::Result {
             return false;
         }
         if schema.not_returned || self.is_omitted(reported) {
@@ -134,10 +137,10 @@ impl<'a> Place<'a> {
     }
 
     fn is_omitted(self, reported: &Value) -> bool {
-        match self.report {
-            Report::Result => false,
-            Report::Plan | Report::Checkpoint => reported.is_unknown(),
-            Report::ReplyToWrite | Report::ReplyToRead => {
+        match self.provenance {
+            Provenance::Result => false,
+            Provenance::Plan | Provenance::Checkpoint => reported.is_unknown(),
+            Provenance::ReplyToWrite | Provenance::ReplyToRead => {
                 reported.is_unknown() || (reported.is_null() && !self.schema.allows_null())
             }
         }
@@ -151,10 +154,11 @@ impl<'a> Place<'a> {
         if known.is_null() {
             // A placeholder such as `"********"` or `""` is no value either.
             let is_placeholder = self.schema.not_returned || !self.schema.refinements.not_null;
-            let follows_the_plan = !matches!(self.report, Report::Plan | Report::Checkpoint);
+            let follows_the_plan =
+                !matches!(self.provenance, Provenance::Plan | Provenance::Checkpoint);
             return is_placeholder && follows_the_plan && reported.is_present();
         }
-        if self.report == Report::ReplyToRead && self.is_omitted(reported) {
+        if self.provenance == Provenance::ReplyToRead && self.is_omitted(reported) {
             return !self.may_be_a_zero(known);
         }
         true

@@ -24,7 +24,8 @@ pub fn displaces_an_element(schema: &Schema, configured: &Value, kept: &Value) -
                 .map(|element| schema.element_schema().ignoring(ignored, element))
                 .collect()
         };
-        let (configured, kept) = (written(configured), written(kept));
+        let configured = written(configured);
+        let kept = written(kept);
         let pairs_write_only_with_another =
             schema.has_below(Flags::WRITE_ONLY) && configured != kept;
         if pairs_write_only_with_another || has_moved(&configured, &kept) {

@@ -356,10 +356,8 @@ fn blocks_with_dynamic_values_travel_as_tuples_and_other_mixtures_are_refused() 
     let bench = Bench::new(resource(
         json!({"items": with(items.clone(), json!({"syntax": "block"}))}),
     ));
-    let (value, wire_type) = (
-        bench.value(json!({"items": mixed})),
-        Type::object([("items", Type::Dynamic)]),
-    );
+    let value = bench.value(json!({"items": mixed}));
+    let wire_type = Type::object([("items", Type::Dynamic)]);
     let bytes = bench.definition.encode(&value);
     let on_the_wire = msgpack::decode(&bytes, &wire_type)
         .unwrap()

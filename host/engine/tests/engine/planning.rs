@@ -194,10 +194,8 @@ fn an_edit_with_no_meaning_for_the_api_updates_only_the_state() {
     });
     // With no `update`, any real change would replace.
     let bench = Bench::new(with(resource(attributes), json!({"operations": ["read"]})));
-    let (a, b) = (
-        json!({"name": "a", "sid": "1"}),
-        json!({"name": "b", "sid": "2"}),
-    );
+    let a = json!({"name": "a", "sid": "1"});
+    let b = json!({"name": "b", "sid": "2"});
     let prior = json!({"id": "x", "steps": [a, b]});
     let config = json!({"note": "", "timeouts": "5m", "steps": [{"name": "b"}, {"name": "a"}]});
     let planned = json!({"note": "", "timeouts": "5m", "added": true, "id": "x", "steps": [b, a]});

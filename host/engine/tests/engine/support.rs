@@ -60,7 +60,9 @@ pub fn provider(
         behaviour: Arc::new(behaviour),
         calls: Arc::default(),
     };
-    let (kind, name, calls) = (definition.kind, definition.name.clone(), fake.calls.clone());
+    let kind = definition.kind;
+    let name = definition.name.clone();
+    let calls = fake.calls.clone();
     let definitions = vec![LazyDefinition {
         kind,
         name,
@@ -112,7 +114,8 @@ impl Bench {
         definition: Definition,
         guest: impl Fn(&Call, Request) -> Result<Reply, Failure> + Send + Sync + 'static,
     ) -> Self {
-        let (kind, name) = (definition.kind, definition.name.clone());
+        let kind = definition.kind;
+        let name = definition.name.clone();
         let (provider, calls) = provider(definition, guest);
         assert_eq!(provider.check(), []);
         let connection = provider.connect();

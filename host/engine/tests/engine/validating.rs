@@ -120,7 +120,9 @@ fn rules_on_numbers_and_bools() {
 
 #[test]
 fn rules_on_collections() {
-    let (list, set, map) = (json!({"list": {}}), json!({"set": {}}), json!({"map": {}}));
+    let list = json!({"list": {}});
+    let set = json!({"set": {}});
+    let map = json!({"map": {}});
     rule(
         list.clone(),
         json!({"size": {"min": 2}}),

@@ -4,7 +4,7 @@ mod tls;
 
 use crate::{
     Responder, logging,
-    server::{self, Ending},
+    server::{self, Disconnect},
     socket::{Listener, Socket},
 };
 use anyhow::{Context, Result, ensure};
@@ -70,8 +70,8 @@ async fn listen<R: Responder, NewResponder: Fn() -> R>(
                 connections.spawn(admit(stream, tls.clone(), new_responder(), stop.clone()));
             }
             Some(ending) = connections.join_next() => match ending {
-                Ok(Some(Ending::Shutdown)) => break,
-                Ok(Some(Ending::Closed)) | Err(_) => has_served_client = true,
+                Ok(Some(Disconnect::Shutdown)) => break,
+                Ok(Some(Disconnect::Closed)) | Err(_) => has_served_client = true,
                 Ok(None) => {}
             },
             _ = terminations.recv() => stop.cancel(),
@@ -119,7 +119,7 @@ async fn admit(
     tls: Option<TlsAcceptor>,
     responder: impl Responder,
     stop: CancellationToken,
-) -> Option<Ending> {
+) -> Option<Disconnect> {
     let Some(tls) = tls else {
         return Some(server::serve(stream, responder, &stop).await);
     };

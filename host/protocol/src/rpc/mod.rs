@@ -4,15 +4,15 @@
 //! so the first thing it does is to put there whatever the client must not lose.
 
 mod convert;
+mod engine;
 mod provider;
 mod reminders;
 mod report;
 mod resources;
-mod session;
 mod stateless;
 mod stores;
 
-pub use session::Session;
+pub use engine::EngineResponder;
 
 use crate::{Inbox, Outbox, Responder, schema, wire};
 use async_trait::async_trait;
@@ -25,7 +25,7 @@ use tonic::Status;
 type Handled = Result<Vec<Diagnostic>, Diagnostic>;
 
 #[async_trait]
-impl Responder for Session {
+impl Responder for EngineResponder {
     async fn call(&self, method: &str, inbox: Inbox, outbox: Outbox) -> Result<(), Status> {
         route(self, method, inbox, outbox).await
     }
@@ -36,7 +36,7 @@ impl Responder for Session {
 }
 
 async fn route(
-    session: &Session,
+    engine: &EngineResponder,
     method: &str,
     inbox: Inbox,
     outbox: Outbox,
@@ -48,19 +48,19 @@ async fn route(
     macro_rules! answer {
         (|$response:ident| $work:expr) => {{
             let mut $response = Default::default();
-            let diagnostics = session.guard(async { $work }.boxed()).await;
+            let diagnostics = engine.guard(async { $work }.boxed()).await;
             Some(Report::encode_with($response, diagnostics))
         }};
     }
     macro_rules! unary {
         ($adapter:path $(, $argument:expr)?) => {
-            answer!(|response| $adapter(session, $($argument,)? inbox.only().await?, &mut response).await)
+            answer!(|response| $adapter(engine, $($argument,)? inbox.only().await?, &mut response).await)
         };
     }
     macro_rules! streamed {
         ($adapter:path, $event:ty) => {{
-            let work = async { $adapter(session, inbox.only().await?, outbox.clone()).await };
-            let last = <$event>::default().encode_with(session.guard(work.boxed()).await);
+            let work = async { $adapter(engine, inbox.only().await?, outbox.clone()).await };
+            let last = <$event>::default().encode_with(engine.guard(work.boxed()).await);
             (!last.is_empty()).then_some(last)
         }};
     }
@@ -103,7 +103,7 @@ async fn route(
         "GetStates" => unary!(stores::states),
         "ReadStateBytes" => streamed!(stores::read, wire::ReadChunk),
         "WriteStateBytes" => {
-            answer!(|response| stores::write(session, inbox, &mut response).await)
+            answer!(|response| stores::write(engine, inbox, &mut response).await)
         }
         "DeleteState" => unary!(stores::delete),
         "LockState" => unary!(stores::lock),

@@ -1,6 +1,6 @@
 //! Calls about the provider as a whole, and validation, which is the same for every kind.
 
-use super::{Handled, Session, convert};
+use super::{EngineResponder, Handled, convert};
 use crate::wire::*;
 use tfwasm_engine::Provider;
 use tfwasm_wit::schema::Kind;
@@ -8,18 +8,22 @@ use tfwasm_wit::schema::Kind;
 type Describe<Description> = fn(&Provider) -> Result<Description, tfwasm_wit::Diagnostic>;
 
 pub async fn describe<D>(
-    session: &Session,
+    engine: &EngineResponder,
     describe: Describe<D>,
     _: Empty,
     response: &mut D,
 ) -> Handled {
-    *response = describe(session.provider())?;
+    *response = describe(engine.provider())?;
     Ok(Vec::new())
 }
 
-pub async fn configure(session: &Session, request: ConfigureRequest, _: &mut Outcome) -> Handled {
-    let (_, config) = session.decode(Kind::Provider, "", &request.config)?;
-    Ok(session
+pub async fn configure(
+    engine: &EngineResponder,
+    request: ConfigureRequest,
+    _: &mut Outcome,
+) -> Handled {
+    let (_, config) = engine.decode(Kind::Provider, "", &request.config)?;
+    Ok(engine
         .configure(
             &request.terraform_version,
             config,
@@ -28,19 +32,19 @@ pub async fn configure(session: &Session, request: ConfigureRequest, _: &mut Out
         .await)
 }
 
-pub async fn stop(session: &Session, _: Empty, _: &mut StopResponse) -> Handled {
-    session.stop();
+pub async fn stop(engine: &EngineResponder, _: Empty, _: &mut StopResponse) -> Handled {
+    engine.stop();
     Ok(Vec::new())
 }
 
 pub async fn validate(
-    session: &Session,
+    engine: &EngineResponder,
     kind: Kind,
     request: ConfigRequest,
     _: &mut Outcome,
 ) -> Handled {
-    let (definition, config) = session.decode(kind, &request.type_name, &request.config)?;
-    Ok(session
+    let (definition, config) = engine.decode(kind, &request.type_name, &request.config)?;
+    Ok(engine
         .validate(
             &definition,
             &config,
@@ -50,12 +54,12 @@ pub async fn validate(
 }
 
 pub async fn validate_block(
-    session: &Session,
+    engine: &EngineResponder,
     ValidateProviderRequest { config }: ValidateProviderRequest,
     _: &mut ValidateProviderResponse,
 ) -> Handled {
     validate(
-        session,
+        engine,
         Kind::Provider,
         ConfigRequest {
             config,
@@ -67,7 +71,7 @@ pub async fn validate_block(
 }
 
 pub async fn validate_list(
-    session: &Session,
+    engine: &EngineResponder,
     request: ValidateListRequest,
     response: &mut Outcome,
 ) -> Handled {
@@ -75,7 +79,7 @@ pub async fn validate_list(
         type_name, config, ..
     } = request;
     validate(
-        session,
+        engine,
         Kind::List,
         ConfigRequest {
             type_name,

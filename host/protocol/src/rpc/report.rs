@@ -3,13 +3,12 @@
 use super::convert;
 use crate::wire::*;
 use prost::Message;
-
-type Diagnostics = Vec<tfwasm_wit::Diagnostic>;
+use tfwasm_wit::Diagnostic;
 
 pub trait Report: Message + Sized {
-    fn report(&mut self, diagnostics: Diagnostics);
+    fn report(&mut self, diagnostics: Vec<Diagnostic>);
 
-    fn encode_with(mut self, diagnostics: Diagnostics) -> Vec<u8> {
+    fn encode_with(mut self, diagnostics: Vec<Diagnostic>) -> Vec<u8> {
         self.report(diagnostics);
         self.encode_to_vec()
     }
@@ -18,7 +17,7 @@ pub trait Report: Message + Sized {
 macro_rules! in_a_field {
     ($($response:ty),*) => {$(
         impl Report for $response {
-            fn report(&mut self, diagnostics: Diagnostics) {
+            fn report(&mut self, diagnostics: Vec<Diagnostic>) {
                 self.diagnostics = convert::diagnostics(diagnostics);
             }
         }
@@ -52,7 +51,7 @@ in_a_field!(
 in_a_field!(ConfigureStoreResponse, States, ReadChunk, LockResponse);
 
 impl Report for ActionEvent {
-    fn report(&mut self, diagnostics: Diagnostics) {
+    fn report(&mut self, diagnostics: Vec<Diagnostic>) {
         self.event = Some(action_event::Event::Completed(Outcome {
             diagnostics: convert::diagnostics(diagnostics),
         }));
@@ -60,7 +59,7 @@ impl Report for ActionEvent {
 }
 
 impl Report for FunctionResponse {
-    fn report(&mut self, diagnostics: Diagnostics) {
+    fn report(&mut self, diagnostics: Vec<Diagnostic>) {
         if let Some(error) = diagnostics.first() {
             self.error = Some(FunctionError {
                 text: error.to_string(),
@@ -71,7 +70,7 @@ impl Report for FunctionResponse {
 }
 
 impl Report for StopResponse {
-    fn report(&mut self, diagnostics: Diagnostics) {
+    fn report(&mut self, diagnostics: Vec<Diagnostic>) {
         self.error = diagnostics.iter().map(ToString::to_string).collect();
     }
 }

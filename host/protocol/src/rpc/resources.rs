@@ -1,12 +1,16 @@
 //! The life of a managed resource.
 
-use super::{Handled, Session, convert, reminders::Subject};
+use super::{EngineResponder, Handled, convert, reminders::Subject};
 use crate::{framing::malformed, wire::*};
-use tfwasm_engine::{self as engine, ImportBy, MovedFrom, Part, Private};
+use tfwasm_engine::{ImportBy, MovedFrom, Part, Private};
 use tfwasm_wit::schema::Kind;
 
-pub async fn read(session: &Session, request: ReadRequest, response: &mut ReadResponse) -> Handled {
-    session.reminders.note_refresh();
+pub async fn read(
+    engine: &EngineResponder,
+    request: ReadRequest,
+    response: &mut ReadResponse,
+) -> Handled {
+    engine.reminders.note_refresh();
     let current = (
         request.current_state,
         request.private,
@@ -14,11 +18,11 @@ pub async fn read(session: &Session, request: ReadRequest, response: &mut ReadRe
     );
     (response.new_state, response.private, response.new_identity) = current.clone();
 
-    let resource = session
+    let resource = engine
         .provider()
         .definition(Kind::Resource, &request.type_name)?;
-    let caller = session.caller(request.client_capabilities, &request.provider_meta)?;
-    let answer = session
+    let caller = engine.caller(request.client_capabilities, &request.provider_meta)?;
+    let answer = engine
         .read(
             &resource,
             convert::decode_stored(&resource, &current)?,
@@ -32,7 +36,11 @@ pub async fn read(session: &Session, request: ReadRequest, response: &mut ReadRe
     Ok(answer.diagnostics)
 }
 
-pub async fn plan(session: &Session, request: PlanRequest, response: &mut PlanResponse) -> Handled {
+pub async fn plan(
+    engine: &EngineResponder,
+    request: PlanRequest,
+    response: &mut PlanResponse,
+) -> Handled {
     let prior = (
         request.prior_state,
         request.prior_private,
@@ -44,7 +52,7 @@ pub async fn plan(session: &Session, request: PlanRequest, response: &mut PlanRe
         response.planned_identity,
     ) = prior.clone();
 
-    let (resource, config) = session.decode(Kind::Resource, &request.type_name, &request.config)?;
+    let (resource, config) = engine.decode(Kind::Resource, &request.type_name, &request.config)?;
     let subject = Subject {
         type_name: &request.type_name,
         prior_state: convert::optional(&prior.0)?,
@@ -53,17 +61,17 @@ pub async fn plan(session: &Session, request: PlanRequest, response: &mut PlanRe
     let saved = if capabilities.store_planned_private {
         Private::decode(&request.planned_private)?
     } else {
-        session.reminders.recall(subject).unwrap_or_default()
+        engine.reminders.recall(subject).unwrap_or_default()
     };
-    let request = engine::PlanRequest {
+    let request = tfwasm_engine::PlanRequest {
         prior: convert::decode_stored(&resource, &prior)?,
         config,
         saved,
-        caller: session.caller(request.client_capabilities, &request.provider_meta)?,
+        caller: engine.caller(request.client_capabilities, &request.provider_meta)?,
     };
-    let answer = session.plan(&resource, request).await;
+    let answer = engine.plan(&resource, request).await;
     if !capabilities.store_planned_private {
-        session
+        engine
             .reminders
             .save(subject, &answer.value.planned.private);
     }
@@ -79,7 +87,7 @@ pub async fn plan(session: &Session, request: PlanRequest, response: &mut PlanRe
 }
 
 pub async fn apply(
-    session: &Session,
+    engine: &EngineResponder,
     request: ApplyRequest,
     response: &mut ApplyResponse,
 ) -> Handled {
@@ -92,7 +100,7 @@ pub async fn apply(
     response.new_state = request.prior_state.clone();
 
     let (resource, prior) =
-        session.decode(Kind::Resource, &request.type_name, &request.prior_state)?;
+        engine.decode(Kind::Resource, &request.type_name, &request.prior_state)?;
     let planned = convert::decode_stored(&resource, &planned)?;
     let config = resource.decode(convert::optional(&request.config)?)?;
     if !prior.is_wholly_known() || planned.state.is_unknown() {
@@ -100,12 +108,12 @@ pub async fn apply(
             "The prior state, or the plan as a whole, is unknown.",
         ));
     }
-    session.reminders.forget(Subject {
+    engine.reminders.forget(Subject {
         type_name: &request.type_name,
         prior_state: convert::optional(&request.prior_state)?,
     });
-    let caller = session.caller(None, &request.provider_meta)?;
-    let answer = session
+    let caller = engine.caller(None, &request.provider_meta)?;
+    let answer = engine
         .apply(&resource, prior, planned, &config, &caller)
         .await;
 
@@ -115,14 +123,14 @@ pub async fn apply(
 }
 
 pub async fn upgrade(
-    session: &Session,
+    engine: &EngineResponder,
     request: UpgradeRequest,
     response: &mut ValueResponse,
 ) -> Handled {
-    let resource = session
+    let resource = engine
         .provider()
         .definition(Kind::Resource, &request.type_name)?;
-    let answer = session
+    let answer = engine
         .upgrade(
             &resource,
             Part::State,
@@ -135,14 +143,14 @@ pub async fn upgrade(
 }
 
 pub async fn upgrade_identity(
-    session: &Session,
+    engine: &EngineResponder,
     request: UpgradeRequest,
     response: &mut IdentityResponse,
 ) -> Handled {
-    let resource = session
+    let resource = engine
         .provider()
         .definition(Kind::Resource, &request.type_name)?;
-    let answer = session
+    let answer = engine
         .upgrade(
             &resource,
             Part::Identity,
@@ -155,11 +163,11 @@ pub async fn upgrade_identity(
 }
 
 pub async fn import(
-    session: &Session,
+    engine: &EngineResponder,
     request: ImportRequest,
     response: &mut ImportResponse,
 ) -> Handled {
-    let resource = session
+    let resource = engine
         .provider()
         .definition(Kind::Resource, &request.type_name)?;
     let given = convert::decode_identity(&resource, &request.identity)?;
@@ -168,11 +176,11 @@ pub async fn import(
         "" => return Err(malformed("An import needs an ID or an identity.")),
         id => ImportBy::Id(id),
     };
-    let answer = session
+    let answer = engine
         .import(
             &resource,
             by,
-            &session.caller(request.client_capabilities, &None)?,
+            &engine.caller(request.client_capabilities, &None)?,
         )
         .await;
 
@@ -190,11 +198,11 @@ pub async fn import(
 }
 
 pub async fn move_state(
-    session: &Session,
+    engine: &EngineResponder,
     request: MoveRequest,
     response: &mut MoveResponse,
 ) -> Handled {
-    let resource = session
+    let resource = engine
         .provider()
         .definition(Kind::Resource, &request.target_type_name)?;
     let from = MovedFrom {
@@ -204,7 +212,7 @@ pub async fn move_state(
         state: convert::raw_state(&request.source_state)?,
         private: &request.source_private,
     };
-    let answer = session.move_state(&resource, from).await;
+    let answer = engine.move_state(&resource, from).await;
     (
         response.target_state,
         response.target_private,
@@ -214,11 +222,11 @@ pub async fn move_state(
 }
 
 pub async fn generate_config(
-    session: &Session,
+    engine: &EngineResponder,
     request: GenerateRequest,
     response: &mut ValueResponse,
 ) -> Handled {
-    let (resource, state) = session.decode(Kind::Resource, &request.type_name, &request.state)?;
-    response.value = convert::packed(resource.encode(&session.generate_config(&resource, &state)));
+    let (resource, state) = engine.decode(Kind::Resource, &request.type_name, &request.state)?;
+    response.value = convert::packed(resource.encode(&engine.generate_config(&resource, &state)));
     Ok(Vec::new())
 }

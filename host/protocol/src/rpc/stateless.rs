@@ -1,6 +1,6 @@
 //! The kinds that keep no state: data sources, ephemeral resources, functions, lists and actions.
 
-use super::{Handled, Session, convert};
+use super::{EngineResponder, Handled, convert};
 use crate::{framing::Outbox, wire::*};
 use async_trait::async_trait;
 use std::sync::Arc;
@@ -8,30 +8,30 @@ use tfwasm_engine::{Event, LoadedDefinition, Private, Sink};
 use tfwasm_wit::schema::Kind;
 
 pub async fn read_data(
-    session: &Session,
+    engine: &EngineResponder,
     request: DataRequest,
     response: &mut DataResponse,
 ) -> Handled {
-    let (source, config) = session.decode(Kind::DataSource, &request.type_name, &request.config)?;
-    let caller = session.caller(request.client_capabilities, &request.provider_meta)?;
-    let answer = session.read_data(&source, &config, &caller).await;
+    let (source, config) = engine.decode(Kind::DataSource, &request.type_name, &request.config)?;
+    let caller = engine.caller(request.client_capabilities, &request.provider_meta)?;
+    let answer = engine.read_data(&source, &config, &caller).await;
     response.state = convert::packed(source.encode(&answer.value));
     response.deferred = convert::deferred(answer.deferred);
     Ok(answer.diagnostics)
 }
 
 pub async fn open(
-    session: &Session,
+    engine: &EngineResponder,
     request: ConfigRequest,
     response: &mut OpenResponse,
 ) -> Handled {
     let (ephemeral, config) =
-        session.decode(Kind::Ephemeral, &request.type_name, &request.config)?;
-    let answer = session
+        engine.decode(Kind::Ephemeral, &request.type_name, &request.config)?;
+    let answer = engine
         .open(
             &ephemeral,
             &config,
-            &session.caller(request.client_capabilities, &None)?,
+            &engine.caller(request.client_capabilities, &None)?,
         )
         .await;
     let (result, lease) = answer.value;
@@ -42,36 +42,36 @@ pub async fn open(
 }
 
 pub async fn renew(
-    session: &Session,
+    engine: &EngineResponder,
     request: LeaseRequest,
     response: &mut RenewResponse,
 ) -> Handled {
     response.private = request.private;
-    let ephemeral = session
+    let ephemeral = engine
         .provider()
         .definition(Kind::Ephemeral, &request.type_name)?;
-    let answer = session
+    let answer = engine
         .renew(&ephemeral, Private::decode(&response.private)?)
         .await;
     (response.private, response.renew_at) = convert::lease(&answer.value);
     Ok(answer.diagnostics)
 }
 
-pub async fn close(session: &Session, request: LeaseRequest, _: &mut Outcome) -> Handled {
-    let ephemeral = session
+pub async fn close(engine: &EngineResponder, request: LeaseRequest, _: &mut Outcome) -> Handled {
+    let ephemeral = engine
         .provider()
         .definition(Kind::Ephemeral, &request.type_name)?;
-    Ok(session
+    Ok(engine
         .close(&ephemeral, Private::decode(&request.private)?)
         .await)
 }
 
 pub async fn call_function(
-    session: &Session,
+    engine: &EngineResponder,
     request: FunctionRequest,
     response: &mut FunctionResponse,
 ) -> Handled {
-    let function = session
+    let function = engine
         .provider()
         .definition(Kind::Function, &request.name)?;
     let arguments: Vec<_> = request.arguments.into_iter().map(Some).collect();
@@ -80,7 +80,7 @@ pub async fn call_function(
         .iter()
         .map(convert::optional)
         .collect::<Result<_, _>>()?;
-    match session.call_function(&function, &arguments).await {
+    match engine.call_function(&function, &arguments).await {
         Ok(result) => response.result = convert::packed(result),
         Err(error) => {
             let function_argument = error.argument.map(|position| position as i64);
@@ -93,12 +93,12 @@ pub async fn call_function(
     Ok(Vec::new())
 }
 
-pub async fn list(session: &Session, request: ListRequest, outbox: Outbox) -> Handled {
-    let (list, config) = session.decode(Kind::List, &request.type_name, &request.config)?;
+pub async fn list(engine: &EngineResponder, request: ListRequest, outbox: Outbox) -> Handled {
+    let (list, config) = engine.decode(Kind::List, &request.type_name, &request.config)?;
     let whole = request.include_resource_object;
     let resource = whole
         .then(|| {
-            session
+            engine
                 .provider()
                 .definition(Kind::Resource, &request.type_name)
         })
@@ -107,7 +107,7 @@ pub async fn list(session: &Session, request: ListRequest, outbox: Outbox) -> Ha
         .ok()
         .filter(|limit| *limit > 0)
         .unwrap_or(u64::MAX);
-    Ok(session
+    Ok(engine
         .list(
             &list,
             &config,
@@ -119,25 +119,25 @@ pub async fn list(session: &Session, request: ListRequest, outbox: Outbox) -> Ha
 }
 
 pub async fn plan_action(
-    session: &Session,
+    engine: &EngineResponder,
     request: ConfigRequest,
     response: &mut PlanActionResponse,
 ) -> Handled {
-    let (action, config) = session.decode(Kind::Action, &request.type_name, &request.config)?;
-    let answer = session
+    let (action, config) = engine.decode(Kind::Action, &request.type_name, &request.config)?;
+    let answer = engine
         .plan_action(
             &action,
             &config,
-            &session.caller(request.client_capabilities, &None)?,
+            &engine.caller(request.client_capabilities, &None)?,
         )
         .await;
     response.deferred = convert::deferred(answer.deferred);
     Ok(answer.diagnostics)
 }
 
-pub async fn invoke(session: &Session, request: ConfigRequest, outbox: Outbox) -> Handled {
-    let (action, config) = session.decode(Kind::Action, &request.type_name, &request.config)?;
-    Ok(session
+pub async fn invoke(engine: &EngineResponder, request: ConfigRequest, outbox: Outbox) -> Handled {
+    let (action, config) = engine.decode(Kind::Action, &request.type_name, &request.config)?;
+    Ok(engine
         .invoke(
             &action,
             &config,

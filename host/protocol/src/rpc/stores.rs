@@ -1,6 +1,6 @@
 //! State stores. A state travels in chunks, and a guest sees it whole.
 
-use super::{Handled, Session, report::Report};
+use super::{EngineResponder, Handled, report::Report};
 use crate::{
     MESSAGE_BYTES,
     framing::{Inbox, Outbox, malformed, too_large},
@@ -17,18 +17,18 @@ const DEFAULT_CHUNK: usize = 8 << 20;
 const LARGEST_CHUNK: usize = MESSAGE_BYTES / 2;
 
 pub async fn configure(
-    session: &Session,
+    engine: &EngineResponder,
     request: ConfigureStoreRequest,
     response: &mut ConfigureStoreResponse,
 ) -> Handled {
-    let (store, config) = session.decode(Kind::StateStore, &request.type_name, &request.config)?;
+    let (store, config) = engine.decode(Kind::StateStore, &request.type_name, &request.config)?;
     let offered = request
         .capabilities
         .and_then(|offer| usize::try_from(offer.chunk_size).ok());
     let chunk_size = offered
         .filter(|size| (1..=LARGEST_CHUNK).contains(size))
         .unwrap_or(DEFAULT_CHUNK);
-    session
+    engine
         .chunk_sizes
         .lock()
         .await
@@ -36,28 +36,28 @@ pub async fn configure(
     response.capabilities = Some(wire::StoreCapabilities {
         chunk_size: chunk_size as i64,
     });
-    Ok(session.configure_store(&store, &config).await)
+    Ok(engine.configure_store(&store, &config).await)
 }
 
 pub async fn states(
-    session: &Session,
+    engine: &EngineResponder,
     request: StateRequest,
     response: &mut wire::States,
 ) -> Handled {
-    let answer = store(session, "GetStates", &request.type_name)?
+    let answer = store(engine, "GetStates", &request.type_name)?
         .states()
         .await;
     response.state_ids = answer.value;
     Ok(answer.diagnostics)
 }
 
-pub async fn read(session: &Session, request: StateRequest, outbox: Outbox) -> Handled {
-    let store = store(session, "ReadStateBytes", &request.type_name)?;
+pub async fn read(engine: &EngineResponder, request: StateRequest, outbox: Outbox) -> Handled {
+    let store = store(engine, "ReadStateBytes", &request.type_name)?;
     let mut answer = store.read(named(&request.state_id)?).await;
     if answer.diagnostics.iter().any(Diagnostic::is_error) {
         return Ok(answer.diagnostics);
     }
-    let chunk_size = session
+    let chunk_size = engine
         .chunk_sizes
         .lock()
         .await
@@ -85,7 +85,7 @@ pub async fn read(session: &Session, request: StateRequest, outbox: Outbox) -> H
 }
 
 /// Nothing is written unless every byte has arrived, in order: a stream that was cut off also just ends.
-pub async fn write(session: &Session, mut inbox: Inbox, _: &mut Outcome) -> Handled {
+pub async fn write(engine: &EngineResponder, mut inbox: Inbox, _: &mut Outcome) -> Handled {
     let mut first: WriteChunk = inbox
         .next()
         .await?
@@ -125,24 +125,24 @@ pub async fn write(session: &Session, mut inbox: Inbox, _: &mut Outcome) -> Hand
             contents.len()
         )));
     }
-    let store = store(session, "WriteStateBytes", &target.type_name)?;
+    let store = store(engine, "WriteStateBytes", &target.type_name)?;
     Ok(store
         .write(named(&target.state_id)?, &contents)
         .await
         .diagnostics)
 }
 
-pub async fn delete(session: &Session, request: StateRequest, _: &mut Outcome) -> Handled {
-    let store = store(session, "DeleteState", &request.type_name)?;
+pub async fn delete(engine: &EngineResponder, request: StateRequest, _: &mut Outcome) -> Handled {
+    let store = store(engine, "DeleteState", &request.type_name)?;
     Ok(store.delete(named(&request.state_id)?).await.diagnostics)
 }
 
 pub async fn lock(
-    session: &Session,
+    engine: &EngineResponder,
     request: wire::LockRequest,
     response: &mut wire::LockResponse,
 ) -> Handled {
-    let store = store(session, "LockState", &request.type_name)?;
+    let store = store(engine, "LockState", &request.type_name)?;
     let answer = store
         .lock(named(&request.state_id)?, &request.operation)
         .await;
@@ -150,16 +150,24 @@ pub async fn lock(
     Ok(answer.diagnostics)
 }
 
-pub async fn unlock(session: &Session, request: wire::UnlockRequest, _: &mut Outcome) -> Handled {
-    let store = store(session, "UnlockState", &request.type_name)?;
+pub async fn unlock(
+    engine: &EngineResponder,
+    request: wire::UnlockRequest,
+    _: &mut Outcome,
+) -> Handled {
+    let store = store(engine, "UnlockState", &request.type_name)?;
     Ok(store
         .unlock(named(&request.state_id)?, &request.lock_id)
         .await
         .diagnostics)
 }
 
-fn store(session: &Session, rpc: &'static str, name: &str) -> Result<StateStore, Diagnostic> {
-    session.store(rpc, &session.provider().definition(Kind::StateStore, name)?)
+fn store(
+    engine: &EngineResponder,
+    rpc: &'static str,
+    name: &str,
+) -> Result<StateStore, Diagnostic> {
+    engine.store(rpc, &engine.provider().definition(Kind::StateStore, name)?)
 }
 
 fn named(state: &str) -> Result<&str, Diagnostic> {

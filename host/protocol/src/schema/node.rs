@@ -15,7 +15,8 @@ pub fn schema(definition: &Definition) -> wire::Schema {
 }
 
 fn block(node: &Node) -> wire::Block {
-    let (blocks, attributes) = (node.attributes(), node.attributes());
+    let blocks = node.attributes();
+    let attributes = node.attributes();
     wire::Block {
         version: 0,
         attributes: attributes

@@ -123,10 +123,14 @@ impl Attempt {
         };
 
         let mut paragraphs = Vec::new();
-        for misfit in resolved.misfits.iter().filter(|misfit| misfit.key == key) {
+        for bad_reference in resolved
+            .bad_references
+            .iter()
+            .filter(|bad_reference| bad_reference.key == key)
+        {
             paragraphs.push(format!(
                 "Its grant {} does not take the value that it refers to: {}.",
-                misfit.grant, misfit.problem
+                bad_reference.grant, bad_reference.problem
             ));
         }
         if let Some(file) = &grants.user_file {

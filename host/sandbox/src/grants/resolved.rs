@@ -27,11 +27,11 @@ pub(crate) struct ResolvedGrants {
     sockets: Vec<PathBuf>,
     commands: Vec<Vec<String>>,
     insecure: bool,
-    pub(super) misfits: Vec<Misfit>,
+    pub(super) bad_references: Vec<BadReference>,
 }
 
 /// A grant that gives nothing, because the value of its reference does not fit in its place.
-pub(super) struct Misfit {
+pub(super) struct BadReference {
     pub key: &'static str,
     /// As it is written in TOML.
     pub grant: String,
@@ -95,7 +95,7 @@ impl Grants {
     pub(crate) fn resolve(&self, provider_block: &Value) -> ResolvedGrants {
         let mut resolver = Resolver {
             provider_block,
-            misfits: Vec::new(),
+            bad_references: Vec::new(),
         };
         let sockets = resolver.list("socket", &self.socket);
         let insecure = self.insecure.as_ref();
@@ -108,7 +108,7 @@ impl Grants {
             sockets: sockets.iter().filter_map(GrantedPath::absolute).collect(),
             commands: resolver.commands(self),
             insecure: insecure.is_some_and(|grant| grant.is_set_in(provider_block)),
-            misfits: resolver.misfits,
+            bad_references: resolver.bad_references,
         }
     }
 
@@ -124,7 +124,7 @@ impl Grants {
 
 struct Resolver<'a> {
     provider_block: &'a Value,
-    misfits: Vec<Misfit>,
+    bad_references: Vec<BadReference>,
 }
 
 impl Resolver<'_> {
@@ -157,9 +157,9 @@ impl Resolver<'_> {
 
     /// Once for each grant, however many elements of a collection do not fit.
     fn note_misfit(&mut self, key: &'static str, grant: String, problem: String) {
-        let last = self.misfits.last();
+        let last = self.bad_references.last();
         if last.is_none_or(|last| last.key != key || last.grant != grant) {
-            self.misfits.push(Misfit {
+            self.bad_references.push(BadReference {
                 key,
                 grant,
                 problem,

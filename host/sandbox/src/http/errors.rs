@@ -6,28 +6,28 @@ use std::{error::Error as StdError, fmt, io, iter};
 use wasmtime_wasi_http::Error;
 
 /// Why a request got no reply.
-pub enum Failure {
+pub enum NoReply {
     /// The server did nothing with the request, as after a GOAWAY or REFUSED_STREAM (RFC 9113, section 8.7).
     Unprocessed,
     Other(Error),
 }
 
-impl From<Error> for Failure {
+impl From<Error> for NoReply {
     fn from(error: Error) -> Self {
         Self::Other(error)
     }
 }
 
-impl From<Failure> for Error {
-    fn from(failure: Failure) -> Self {
+impl From<NoReply> for Error {
+    fn from(failure: NoReply) -> Self {
         match failure {
-            Failure::Unprocessed => Self::ConnectionRefused,
-            Failure::Other(error) => error,
+            NoReply::Unprocessed => Self::ConnectionRefused,
+            NoReply::Other(error) => error,
         }
     }
 }
 
-impl fmt::Display for Failure {
+impl fmt::Display for NoReply {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Unprocessed => f.write_str("the server turned it away unprocessed"),
@@ -36,30 +36,30 @@ impl fmt::Display for Failure {
     }
 }
 
-pub fn classify(error: &legacy::Error) -> Failure {
+pub fn classify(error: &legacy::Error) -> NoReply {
     // hyper cancels a request that was still waiting for its connection when that closed.
     let never_left = find::<hyper::Error>(error).is_some_and(hyper::Error::is_canceled);
     if never_left || find::<h2::Error>(error).is_some_and(is_unprocessed) {
-        return Failure::Unprocessed;
+        return NoReply::Unprocessed;
     }
     if let Some(cause) = find::<rustls::Error>(error) {
         // This is the only TLS error that has room for a reason.
-        return Failure::Other(Error::TlsAlertReceived {
+        return NoReply::Other(Error::TlsAlertReceived {
             alert_id: None,
             alert_message: Some(cause.to_string()),
         });
     }
     if !error.is_connect() {
-        return Failure::Other(Error::ConnectionTerminated);
+        return NoReply::Other(Error::ConnectionTerminated);
     }
     let root_cause = causes(error).last().map(ToString::to_string);
     if causes(error).any(|cause| cause.to_string() == "dns error") {
-        return Failure::Other(Error::DnsError {
+        return NoReply::Other(Error::DnsError {
             rcode: root_cause,
             info_code: None,
         });
     }
-    Failure::Other(match find::<io::Error>(error).map(io::Error::kind) {
+    NoReply::Other(match find::<io::Error>(error).map(io::Error::kind) {
         Some(io::ErrorKind::ConnectionRefused) => Error::ConnectionRefused,
         Some(io::ErrorKind::TimedOut) => Error::ConnectionTimeout,
         Some(_) => Error::DestinationUnavailable,

@@ -2,13 +2,13 @@
 
 use super::{
     connect::CONNECT_TIMEOUT,
-    errors::{self, Failure},
+    errors::{self, NoReply},
     headers, origin,
+    outbox::Outbox,
     redirect::{self, Trail},
     reply::{self, Reply},
     request::{Outgoing, Timeouts},
     retry::Retries,
-    session::Session,
     verdict,
 };
 use http::Response;
@@ -25,19 +25,19 @@ const MOST_REDIRECTS: usize = 10;
 const RESULT_BYTES: usize = 1 << 20;
 
 pub async fn run(
-    session: &Session,
+    outbox: &Outbox,
     url: Url,
     request: http::Request<WasiBody>,
     options: RequestOptions,
 ) -> Result<Response<WasiBody>> {
-    let mut request = Outgoing::receive(session, url, request, options).await?;
-    let pending = session.scope.stop.begin_request();
+    let mut request = Outgoing::receive(outbox, url, request, options).await?;
+    let pending = outbox.scope.stop.begin_request();
     let pending = pending.ok_or(Error::HttpRequestDenied)?;
 
     let mut trail = Trail::new(&request);
-    let outcome = follow_redirects(session, &mut request, &mut trail).await;
-    let mut reply = verdict::judge(session, &trail, request.expectations, outcome).await?;
-    if session.is_creating()
+    let outcome = follow_redirects(outbox, &mut request, &mut trail).await;
+    let mut reply = verdict::judge(outbox, &trail, request.expectations, outcome).await?;
+    if outbox.is_creating()
         && let Some(id) = &trail.created_id
         && !verdict::has_the_object(&mut reply).await?
         && let Ok(id) = id.parse()
@@ -55,23 +55,24 @@ pub async fn run(
 }
 
 async fn follow_redirects(
-    session: &Session,
+    outbox: &Outbox,
     request: &mut Outgoing,
     trail: &mut Trail,
 ) -> Result<Reply> {
     loop {
         let fetches_result = trail.result_url.is_some();
-        let reply = match send_with_retries(session, request, fetches_result).await {
+        let reply = match send_with_retries(outbox, request, fetches_result).await {
             Ok(reply) => reply,
             Err(error) if trail.redirects == 0 || fetches_result => return Err(error),
             Err(error) => {
-                let (place, cause) = (origin(&request.url), errors::describe(&error));
+                let place = origin(&request.url);
+                let cause = errors::describe(&error);
                 let reason = format!("after a redirect to {place}: {cause}");
                 return Err(Error::InternalError(Some(reason)));
             }
         };
-        if session.is_creating() {
-            session.new_object_wait.note(request, reply.status());
+        if outbox.is_creating() {
+            outbox.new_object_wait.note(request, reply.status());
         }
         let Some(next) = redirect::target(request, &reply) else {
             trail.end(request, &reply);
@@ -81,27 +82,27 @@ async fn follow_redirects(
         if trail.redirects > MOST_REDIRECTS {
             return Err(Error::LoopDetected);
         }
-        session.admit_redirect(&request.url, &next)?;
+        outbox.admit_redirect(&request.url, &next)?;
         redirect::adapt(request, reply.status(), next)?;
     }
 }
 
 async fn send_with_retries(
-    session: &Session,
+    outbox: &Outbox,
     request: &mut Outgoing,
     fetches_result: bool,
 ) -> Result<Reply> {
-    let mut retries = Retries::new(&session.new_object_wait, fetches_result);
+    let mut retries = Retries::new(&outbox.new_object_wait, fetches_result);
     loop {
-        let mut outcome = send(session, request).await;
+        let mut outcome = send(outbox, request).await;
         if fetches_result
             && let Ok(reply) = &mut outcome
             && let Err(error) = reply.body_mut().read_ahead(RESULT_BYTES).await
         {
-            outcome = Err(Failure::Other(error));
+            outcome = Err(NoReply::Other(error));
         }
         let goes_again = match retries.pause(request, &outcome) {
-            Some(pause) => session.scope.stop.interrupt(sleep(pause)).await.is_some(),
+            Some(pause) => outbox.scope.stop.interrupt(sleep(pause)).await.is_some(),
             None => false,
         };
         if !goes_again {
@@ -111,8 +112,8 @@ async fn send_with_retries(
 }
 
 /// Sends the request once.
-async fn send(session: &Session, request: &mut Outgoing) -> Result<Reply, Failure> {
-    let tenant = &session.scope.tenant;
+async fn send(outbox: &Outbox, request: &mut Outgoing) -> Result<Reply, NoReply> {
+    let tenant = &outbox.scope.tenant;
     let socket = tenant.grants.socket_of_url(&request.url);
     let route = tenant
         .pool
@@ -123,7 +124,7 @@ async fn send(session: &Session, request: &mut Outgoing) -> Result<Reply, Failur
     route.address(&mut sent)?;
     let connection = capture_connection(&mut sent);
 
-    let entry = session.log.sending(request);
+    let entry = outbox.log.sending(request);
     let answer = CONNECT_TIMEOUT.scope(request.timeouts.connect, route.client.request(sent));
     let outcome = tokio::select! {
         biased;

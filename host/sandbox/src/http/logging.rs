@@ -5,7 +5,7 @@
 
 use super::{
     credentials::{self, MASK},
-    errors::Failure,
+    errors::NoReply,
     reply::Frames,
     request::Outgoing,
 };
@@ -119,8 +119,9 @@ impl RequestLog {
 }
 
 impl Entry {
-    pub fn failed(&self, failure: &Failure) {
-        let (label, elapsed) = (&self.label, self.started.elapsed().as_millis());
+    pub fn failed(&self, failure: &NoReply) {
+        let label = &self.label;
+        let elapsed = self.started.elapsed().as_millis();
         self.log
             .debug(format!("{label}: failed after {elapsed} ms: {failure}"));
     }

@@ -6,13 +6,13 @@ mod errors;
 mod exchange;
 mod headers;
 mod logging;
+mod outbox;
 mod pool;
 mod proxy;
 mod redirect;
 mod reply;
 mod request;
 mod retry;
-mod session;
 mod tls;
 mod verdict;
 
@@ -20,7 +20,7 @@ pub(crate) use pool::Pool;
 
 use crate::instance::Scope;
 use http::{HeaderName, Request, Response, header::HOST};
-use session::Session;
+use outbox::Outbox;
 use std::sync::Arc;
 use url::Url;
 use wasmtime_wasi_http::{
@@ -30,11 +30,11 @@ use wasmtime_wasi_http::{
 type Done = Box<dyn Future<Output = Result<()>> + Send>;
 
 /// Sends the requests of one instance.
-pub(crate) struct Sender(Arc<Session>);
+pub(crate) struct Sender(Arc<Outbox>);
 
 impl Sender {
     pub fn new(scope: Arc<Scope>) -> Self {
-        Self(Arc::new(Session::new(scope)))
+        Self(Arc::new(Outbox::new(scope)))
     }
 }
 
@@ -61,10 +61,10 @@ impl WasiHttpHooks for Sender {
     ) -> Box<dyn Future<Output = Result<(Response<WasiBody>, Done)>> + Send> {
         // Judged now, so that the refusal is reported even if the guest never waits for the answer.
         let admitted = self.0.admit(&request);
-        let session = self.0.clone();
+        let outbox = self.0.clone();
         Box::new(async move {
             let options = options.unwrap_or_default();
-            let response = exchange::run(&session, admitted?, request, options).await?;
+            let response = exchange::run(&outbox, admitted?, request, options).await?;
             Ok((response, Box::new(async { Ok(()) }) as Done))
         })
     }

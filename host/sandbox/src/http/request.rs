@@ -2,7 +2,7 @@
 
 use super::{
     headers::{self, Expectations},
-    session::Session,
+    outbox::Outbox,
 };
 use bytes::Bytes;
 use futures_util::{Stream, StreamExt, stream};
@@ -48,7 +48,7 @@ pub enum Body {
 impl Outgoing {
     /// Waits for the whole body, or for as much of it as the host holds.
     pub async fn receive(
-        session: &Session,
+        outbox: &Outbox,
         url: Url,
         request: Request<WasiBody>,
         options: RequestOptions,
@@ -56,11 +56,11 @@ impl Outgoing {
         let (mut head, body) = request.into_parts();
         let expectations = Expectations::of(&head.headers);
         headers::remove_ours(&mut head.headers);
-        let body = failing_if_abandoned(session, body);
+        let body = failing_if_abandoned(outbox, body);
         let mut room = None;
         let body = match declared_length(&head.headers) {
             Some(length) if length > LARGEST_HELD_BODY => Body::Streamed(Some(body)),
-            _ => hold(session, body, &mut room).await?,
+            _ => hold(outbox, body, &mut room).await?,
         };
         Ok(Self {
             method: head.method,
@@ -118,7 +118,7 @@ fn declared_length(headers: &HeaderMap) -> Option<usize> {
 
 /// Takes in the body while there is room. If it all fits, a redirect or a retry can have it again.
 async fn hold(
-    session: &Session,
+    outbox: &Outbox,
     mut body: WasiBody,
     room: &mut Option<OwnedSemaphorePermit>,
 ) -> Result<Body> {
@@ -127,7 +127,7 @@ async fn hold(
         let data = frame?.into_data().unwrap_or_default();
         held.extend_from_slice(&data);
         let size = data.len().try_into().unwrap_or(u32::MAX);
-        match session.body_room.clone().try_acquire_many_owned(size) {
+        match outbox.body_room.clone().try_acquire_many_owned(size) {
             Ok(permit) if held.len() <= LARGEST_HELD_BODY => match room {
                 Some(taken) => taken.merge(permit),
                 None => *room = Some(permit),
@@ -143,8 +143,8 @@ async fn hold(
 }
 
 /// When a guest traps while it writes, wasmtime ends the body as if it were complete.
-fn failing_if_abandoned(session: &Session, body: WasiBody) -> WasiBody {
-    let instance_ended = session.instance_ended.clone();
+fn failing_if_abandoned(outbox: &Outbox, body: WasiBody) -> WasiBody {
+    let instance_ended = outbox.instance_ended.clone();
     let ending = stream::poll_fn(move |_| {
         let was_abandoned = instance_ended.is_cancelled();
         Poll::Ready(was_abandoned.then_some(Err(Error::HttpProtocolError)))

@@ -1,6 +1,6 @@
 //! The retries that only the host can make. Any other is the guest's to decide on.
 
-use super::{errors::Failure, redirect, reply::Reply, request::Outgoing};
+use super::{errors::NoReply, redirect, reply::Reply, request::Outgoing};
 use http::{Method, StatusCode, header::RETRY_AFTER};
 use std::{sync::Mutex, time::Duration};
 use wasmtime_wasi_http::Error;
@@ -58,7 +58,7 @@ impl<'a> Retries<'a> {
     pub fn pause(
         &mut self,
         request: &Outgoing,
-        outcome: &Result<Reply, Failure>,
+        outcome: &Result<Reply, NoReply>,
     ) -> Option<Duration> {
         if !request.can_be_sent_again() {
             return None;
@@ -75,11 +75,11 @@ impl<'a> Retries<'a> {
                 self.new_object_wait.take(pause)
             }
             _ if self.failures > MOST_RETRIES => None,
-            Err(Failure::Unprocessed) if self.failures == 1 => Some(Duration::ZERO),
-            Err(Failure::Unprocessed) => Some(pause),
+            Err(NoReply::Unprocessed) if self.failures == 1 => Some(Duration::ZERO),
+            Err(NoReply::Unprocessed) => Some(pause),
             _ if !self.fetches_result => None,
-            Err(Failure::Other(Error::TlsAlertReceived { .. })) => None,
-            Err(Failure::Other(_)) => Some(pause),
+            Err(NoReply::Other(Error::TlsAlertReceived { .. })) => None,
+            Err(NoReply::Other(_)) => Some(pause),
             Ok(reply) if is_passing(reply.status()) => Some(pause.max(retry_after(reply))),
             Ok(_) => None,
         }

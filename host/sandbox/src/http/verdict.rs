@@ -4,9 +4,9 @@
 use super::{
     errors,
     headers::{self, Expectations, lists},
+    outbox::Outbox,
     redirect::Trail,
     reply::{Body, Reply},
-    session::Session,
     without_query,
 };
 use http::{HeaderValue, Method, StatusCode, header::CONTENT_TYPE};
@@ -27,13 +27,13 @@ const IF_THE_API_SENDS_PAGES: &str = "If the API itself answers with web pages, 
 
 /// The reply that the guest gets.
 pub async fn judge(
-    session: &Session,
+    outbox: &Outbox,
     trail: &Trail,
     expectations: Expectations,
     outcome: Result<Reply>,
 ) -> Result<Reply> {
     // Elsewhere, as in a data source that fetches any URL, the reply may be just what was wanted.
-    let is_guarded = !trail.method.is_safe() || keeps_state(session);
+    let is_guarded = !trail.method.is_safe() || keeps_state(outbox);
     let last_url = without_query(&trail.last_url);
     if is_guarded && trail.led_to_sign_in() {
         return Ok(misdirected(format!(
@@ -99,8 +99,8 @@ pub async fn has_the_object(reply: &mut Reply) -> Result<bool> {
     Ok(reply.status().is_success() && !reply.body().start().is_empty())
 }
 
-fn keeps_state(session: &Session) -> bool {
-    let call = session.scope.call.as_ref();
+fn keeps_state(outbox: &Outbox) -> bool {
+    let call = outbox.scope.call.as_ref();
     call.is_some_and(|call| matches!(call.subject().0, Kind::Resource | Kind::StateStore))
 }
 

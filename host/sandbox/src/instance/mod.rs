@@ -12,13 +12,13 @@ mod stop;
 
 pub(crate) use deadline::Deadline;
 pub(crate) use failure::Ending;
-pub(crate) use output::{Printer, Stream};
+pub(crate) use output::{Pipe, Printer};
 pub(crate) use refusals::REFUSED;
 pub(crate) use scope::Scope;
 pub(crate) use stop::Pending;
 
 use crate::{
-    component::Loaded,
+    component::LoadedComponent,
     http::Sender,
     runtime::Runtime,
     tenant::Held,
@@ -74,7 +74,7 @@ impl WasiHttpView for InstanceData {
 /// A fresh store and the instance in it.
 pub(crate) async fn start(
     scope: &Arc<Scope>,
-    loaded: &Loaded,
+    loaded: &LoadedComponent,
 ) -> Result<(Store<InstanceData>, component::Instance), Diagnostic> {
     let limits = &scope.tenant.limits;
     let network = Network::new(scope.clone());

@@ -33,7 +33,7 @@ struct Tally {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) enum Stream {
+pub(crate) enum Pipe {
     Stdout,
     Stderr,
 }
@@ -48,24 +48,24 @@ struct Printed {
 }
 
 impl Tally {
-    fn printed(&mut self, stream: Stream) -> &mut Printed {
+    fn printed(&mut self, stream: Pipe) -> &mut Printed {
         match stream {
-            Stream::Stdout => &mut self.stdout,
-            Stream::Stderr => &mut self.stderr,
+            Pipe::Stdout => &mut self.stdout,
+            Pipe::Stderr => &mut self.stderr,
         }
     }
 }
 
 impl Printed {
-    fn log_up_to(&mut self, end: usize, stream: Stream, scope: &Scope) {
+    fn log_up_to(&mut self, end: usize, stream: Pipe, scope: &Scope) {
         if end <= self.logged {
             return;
         }
         let text = String::from_utf8_lossy(&self.bytes[self.logged..end]);
         self.logged = end;
         let name = match stream {
-            Stream::Stdout => "stdout",
-            Stream::Stderr => "stderr",
+            Pipe::Stdout => "stdout",
+            Pipe::Stderr => "stderr",
         };
         match &scope.call {
             Some(call) => call.log(Level::Debug, format!("{name}: {}", text.trim_end())),
@@ -111,7 +111,7 @@ impl Output {
         }
     }
 
-    fn print(&self, scope: &Scope, stream: Stream, bytes: &[u8]) {
+    fn print(&self, scope: &Scope, stream: Pipe, bytes: &[u8]) {
         let mut tally = crate::lock(&self.0);
         let printed = tally.printed(stream);
         let start = printed.bytes.len();
@@ -134,7 +134,7 @@ impl Output {
             );
             scope.warn("Guest logged too much", detail);
         }
-        for stream in [Stream::Stdout, Stream::Stderr] {
+        for stream in [Pipe::Stdout, Pipe::Stderr] {
             let printed = tally.printed(stream);
             if cut_short {
                 // The last line may end inside a secret.
@@ -150,7 +150,7 @@ impl Output {
 #[derive(Clone)]
 pub(crate) struct Printer {
     pub scope: Arc<Scope>,
-    pub stream: Stream,
+    pub stream: Pipe,
 }
 
 impl OutputStream for Printer {

@@ -5,7 +5,7 @@ use crate::{
         exports::tfwasm::plugin::{hooks, operations, state_stores},
         tfwasm::plugin::{call, types},
     },
-    component::{Exports, ProviderExports},
+    component::{ProviderExports, WorldExports},
     instance::{self, Deadline, Ending, InstanceData, Scope},
     runtime::{Allocation, Runtime},
 };
@@ -50,7 +50,7 @@ impl LiveInstance {
             .component
             .load(Allocation::Fresh)
             .map_err(unusable)?;
-        let Exports::Provider(indices) = &loaded.exports else {
+        let WorldExports::Provider(indices) = &loaded.exports else {
             return Err(unusable(format!("The {} is a modifier.", scope.tenant.who)));
         };
         let (store, instance) = instance::start(scope, loaded).await?;
@@ -179,7 +179,8 @@ impl RunningGuest {
         + Send
         + 'static,
     ) -> Returned<Vec<u8>> {
-        let (scope, call) = (self.scope.clone(), self.call.clone());
+        let scope = self.scope.clone();
+        let call = self.call.clone();
         self.run(Activity::Write(name), move |live| {
             Box::pin(async move {
                 let outcome = export(live).await;

@@ -84,11 +84,10 @@ mod tests {
 
     #[test]
     fn code_for_another_platform_is_whole_but_is_not_loaded() -> Result<()> {
-        let (folder, engine) = (
-            tempfile::tempdir()?,
-            &Runtime::get(1 << 20, Allocation::Fresh)?.engine,
-        );
-        let (wasm, code) = (folder.path().join("wasm"), folder.path().join("code"));
+        let folder = tempfile::tempdir()?;
+        let engine = &Runtime::get(1 << 20, Allocation::Fresh)?.engine;
+        let wasm = folder.path().join("wasm");
+        let code = folder.path().join("code");
         fs::write(&wasm, EMPTY)?;
         for triple in [
             None,

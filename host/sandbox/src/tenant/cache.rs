@@ -68,7 +68,8 @@ mod tests {
 
     #[test]
     fn an_entry_expires_or_is_removed() {
-        let (cache, now) = (Cache::default(), Instant::now());
+        let cache = Cache::default();
+        let now = Instant::now();
         cache.set("token", vec![1], SECOND, now);
         assert_eq!(
             [cache.get("token", now), cache.get("token", now + SECOND)],
@@ -80,7 +81,8 @@ mod tests {
 
     #[test]
     fn a_full_cache_forgets_what_would_expire_first() {
-        let (cache, now) = (Cache::default(), Instant::now());
+        let cache = Cache::default();
+        let now = Instant::now();
         for (key, seconds) in [("long", 9), ("short", 1), ("new", 5)] {
             cache.set(key, vec![0; CAPACITY / 3], SECOND * seconds, now);
         }

@@ -40,7 +40,8 @@ mod tests {
 
     #[test]
     fn a_burst_goes_at_once_and_the_rest_are_spaced() {
-        let (throttle, start) = (Throttle::default(), Instant::now());
+        let throttle = Throttle::default();
+        let start = Instant::now();
         let wait = |name: &str, at| {
             let now = start + Duration::from_secs(at);
             throttle

@@ -9,7 +9,7 @@ pub(crate) use files::Files;
 pub(crate) use network::Network;
 pub(crate) use unix_sockets::UnixSockets;
 
-use crate::instance::{InstanceData, Printer, Scope, Stream};
+use crate::instance::{InstanceData, Pipe, Printer, Scope};
 use std::sync::Arc;
 use wasmtime::{Result, component::Linker};
 use wasmtime_wasi::{Deterministic, TrappableError, WasiCtx};
@@ -42,8 +42,8 @@ pub(crate) fn context(scope: &Arc<Scope>, network: &Network) -> WasiCtx {
         stream,
     };
     builder
-        .stdout(printer(Stream::Stdout))
-        .stderr(printer(Stream::Stderr))
+        .stdout(printer(Pipe::Stdout))
+        .stderr(printer(Pipe::Stderr))
         .initial_cwd(files::WORKING_DIRECTORY);
     network.configure(&mut builder);
     for name in &scope.tenant.grants.env {

@@ -41,9 +41,9 @@ type Streams = (Resource<DynInputStream>, Resource<DynOutputStream>);
 
 /// The guest's TCP sockets that lead to a Unix socket, by their handles.
 #[derive(Default)]
-pub(crate) struct UnixSockets(HashMap<u32, Connection>);
+pub(crate) struct UnixSockets(HashMap<u32, OpenSocket>);
 
-struct Connection {
+struct OpenSocket {
     address: SocketAddr,
     /// Until the guest is given its streams.
     reader: Option<OwnedReadHalf>,
@@ -67,7 +67,7 @@ impl InstanceData {
             return Err(ErrorCode::AccessDenied.into());
         }
         let (reader, writer) = UnixStream::connect(path).await?.into_split();
-        let connection = Connection {
+        let connection = OpenSocket {
             address: address.into(),
             reader: Some(reader),
             writer: Writer::new(writer),

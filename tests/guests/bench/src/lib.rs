@@ -52,7 +52,8 @@ struct Fetch {
 
 impl DataSource for Fetch {
     fn read(self, _: &Context) -> Result<Self> {
-        let (api, mut text) = (http::Client::new(&self.url)?, String::new());
+        let api = http::Client::new(&self.url)?;
+        let mut text = String::new();
         for _ in 0..self.requests {
             text = api.get("/").send()?.ok()?.text();
         }

@@ -1,6 +1,6 @@
 //! Resources that each declare one habit of an API, and otherwise pass on what it says.
 
-use crate::Session;
+use crate::EngineResponder;
 use tfwasm_sdk::{
     prelude::*,
     strings::{Json, Trimmed},
@@ -83,7 +83,7 @@ pub struct Masking {
 }
 
 fn api(cx: &Context) -> Result<http::Client> {
-    let url = cx.provider::<Session>()?.api;
+    let url = cx.provider::<EngineResponder>()?.api;
     http::Client::new(&url.context("The provider has no `api`")?)
 }
 

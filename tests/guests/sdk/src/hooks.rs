@@ -1,6 +1,6 @@
 //! Every kind of custom rule.
 
-use crate::Session;
+use crate::EngineResponder;
 use tfwasm_sdk::{Source, prelude::*};
 
 #[derive(Model)]
@@ -35,7 +35,7 @@ fn describe(value: Maybe<String>, cx: &Context) -> Result<()> {
 }
 
 fn reachable(host: Maybe<String>, cx: &Context) -> Result<()> {
-    let endpoint = cx.provider::<Session>()?.endpoint;
+    let endpoint = cx.provider::<EngineResponder>()?.endpoint;
     ensure!(
         host.known().is_none_or(|host| host == endpoint),
         "Only {endpoint} can be reached"
@@ -82,7 +82,7 @@ impl Resource for Checked {
 #[tf(modify(plan_url, "The URL is known as soon as the name is."))]
 pub struct Planned {
     name: String,
-    #[tf(default_with(|cx| Ok(cx.provider::<Session>()?.endpoint), "Defaults to the provider's endpoint."))]
+    #[tf(default_with(|cx| Ok(cx.provider::<EngineResponder>()?.endpoint), "Defaults to the provider's endpoint."))]
     host: String,
     #[tf(replace_if(|old, new, _| Ok(new < old), "Shrinking replaces."))]
     size: Option<i64>,

@@ -49,14 +49,14 @@ struct Config {
 
 /// What `configure` works out.
 #[derive(Model)]
-struct Session {
+struct EngineResponder {
     endpoint: String,
     client: String,
     api: Option<String>,
 }
 
-fn configure(config: Config, cx: &Context) -> Result<Session> {
-    Ok(Session {
+fn configure(config: Config, cx: &Context) -> Result<EngineResponder> {
+    Ok(EngineResponder {
         endpoint: format!("{}.example.test", config.region),
         client: cx.client_version(),
         api: config.api,

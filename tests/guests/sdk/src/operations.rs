@@ -1,6 +1,6 @@
 //! What operations can learn from their context and tell it.
 
-use crate::{Meta, Session};
+use crate::{EngineResponder, Meta};
 use tfwasm_sdk::prelude::*;
 
 #[derive(Model)]
@@ -23,7 +23,7 @@ impl Resource for Journal {
         log::trace!("in great detail");
         cx.warn_with(Error::new("Journals are kept forever").at("number"));
         cx.set_private("first", &number)?;
-        let Session {
+        let EngineResponder {
             endpoint, client, ..
         } = cx.provider()?;
         let module = cx.provider_meta::<Meta>()?.and_then(|meta| meta.module);
@@ -35,10 +35,8 @@ impl Resource for Journal {
 
     fn update(self, prior: Self, cx: &Context) -> Result<Self> {
         let changes: Vec<_> = cx.changes().iter().map(ToString::to_string).collect();
-        let (first, changed) = (
-            cx.private::<u8>("first")?,
-            [cx.changed("number"), cx.changed("tags")],
-        );
+        let first = cx.private::<u8>("first")?;
+        let changed = [cx.changed("number"), cx.changed("tags")];
         Ok(Self {
             entry: format!(
                 "{first:?} {} {changed:?} {}",

@@ -116,7 +116,8 @@ pub fn emptied<'a>(schema: &'a Schema, stored: &Value, current: &Value) -> Optio
     let has_contents =
         |value: &Value| value.size() > 0 || value.as_str().is_some_and(|json| !json.is_empty());
     schema.named_parts().find_map(|(name, attribute)| {
-        let (stored, current) = (stored.field(name), current.field(name));
+        let stored = stored.field(name);
+        let current = current.field(name);
         if attribute.extras.is_some() && has_contents(stored) && !has_contents(current) {
             return Some(name.as_str());
         }
@@ -132,7 +133,8 @@ pub async fn with_adopted(comparer: Comparer<'_>, prior: &Value, config: &Value)
         let Some(sibling) = &schema.extras else {
             continue;
         };
-        let (others, configured) = (prior.field(sibling), config.field(name));
+        let others = prior.field(sibling);
+        let configured = config.field(name);
         if !schema.is_collection() || others.size() == 0 || !configured.is_present() {
             continue;
         }

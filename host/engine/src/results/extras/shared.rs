@@ -28,7 +28,8 @@ pub(super) async fn split(comparer: Comparer<'_>, all: &Value, own: &Value) -> H
             }
         }
         _ => {
-            let (document, own) = (parse(schema, all), parse_own(schema, own));
+            let document = parse(schema, all);
+            let own = parse_own(schema, own);
             let others = documents::others_part(&document, &own, &own);
             if others.is_null() {
                 return Halves {

@@ -123,7 +123,8 @@ pub fn link(linker: &mut Linker<InstanceData>) -> Result<()> {
                         let state = store.data_mut();
                         $(if state.is_passage(&base, &path) { return $passage; })?
                         let route = state.route(&base, &path, $perms)?;
-                        let (anchor, rest) = (route.anchor(), route.rest.clone());
+                        let anchor = route.anchor();
+                        let rest = route.rest.clone();
                         let result = state.filesystem().$method(anchor, $($before,)* rest, $($after),*).await;
                         state.report_escaping_link(&route, result)
                     };

@@ -9,7 +9,7 @@ use tokio_util::sync::CancellationToken;
 use url::Url;
 use wasmtime_wasi_http::{Error, Result, WasiBody};
 
-pub struct Session {
+pub struct Outbox {
     pub scope: Arc<Scope>,
     pub log: Arc<RequestLog>,
     pub new_object_wait: NewObjectWait,
@@ -18,7 +18,7 @@ pub struct Session {
     pub instance_ended: CancellationToken,
 }
 
-impl Session {
+impl Outbox {
     pub fn new(scope: Arc<Scope>) -> Self {
         let limits = &scope.tenant.limits;
         Self {

@@ -7,7 +7,7 @@ use tfwasm_wit::{Diagnostic, Value, schema::Kind};
 use tokio::sync::Mutex;
 
 /// The engine's connection, and what else lasts as long as the client's does.
-pub struct Session {
+pub struct EngineResponder {
     connection: Connection,
     /// Why the provider could not be loaded. Only a diagnostic can tell the user.
     failure: Option<Diagnostic>,
@@ -16,7 +16,7 @@ pub struct Session {
     pub(super) reminders: Reminders,
 }
 
-impl Session {
+impl EngineResponder {
     pub fn new(provider: Result<&Provider, &String>) -> Self {
         Self {
             connection: provider.map_or_else(
@@ -73,7 +73,7 @@ impl Session {
     }
 }
 
-impl Deref for Session {
+impl Deref for EngineResponder {
     type Target = Connection;
 
     fn deref(&self) -> &Connection {
