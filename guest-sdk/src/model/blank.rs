@@ -97,6 +97,11 @@ fn clear(value: &Value, node: &Node, unsaid: &BTreeSet<String>) -> Value {
     if let Shape::Object(_) = node.shape {
         return nodes::map_parts(value, node, &|part, node| clear(part, node, unsaid));
     }
+    // An empty set or map would tell the host that none of what `read` finds there is the user's.
+    let is_shared = node.extras.is_some() && matches!(node.shape, Shape::Set(_) | Shape::Map(_));
+    if is_shared && value.size() == 0 {
+        return Value::Null;
+    }
     let is_placeholder = placeholder(node).as_ref() == Some(value);
     if is_placeholder && unsaid.contains(&spelling(value)) {
         Value::Null

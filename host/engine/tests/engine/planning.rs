@@ -598,7 +598,7 @@ fn elements_that_could_pair_in_several_ways_still_show_no_diff() {
 fn the_plan_that_the_architecture_page_follows() {
     let bench = Bench::new(resource(json!({
         "color": any_case(),
-        "ttl": {"type": "number", "default": {"static": 60}},
+        "ttl": {"type": "number", "presence": "optional_computed", "default": {"static": 60}},
         "records": nested("list", json!({"name": {"key": true}, "id": kept()})),
         "id": kept(),
         "serial": computed(),
