@@ -4,6 +4,7 @@ mod cli;
 mod etcd;
 mod faults;
 mod features;
+mod gitea;
 mod hardening;
 mod http;
 mod modifiers;

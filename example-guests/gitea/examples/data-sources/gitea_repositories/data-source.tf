@@ -1,0 +1,3 @@
+data "gitea_repositories" "acme" {
+  organization = "acme"
+}

@@ -1,0 +1,4 @@
+data "gitea_repository" "site" {
+  organization = "acme"
+  name         = "site"
+}

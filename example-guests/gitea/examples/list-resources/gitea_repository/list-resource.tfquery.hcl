@@ -1,0 +1,7 @@
+list "gitea_repository" "acme" {
+  provider = gitea
+
+  config {
+    organization = "acme"
+  }
+}

@@ -1,0 +1,5 @@
+resource "gitea_organization" "acme" {
+  name       = "acme"
+  full_name  = "Acme Ltd"
+  visibility = "limited"
+}

@@ -1,0 +1,5 @@
+resource "gitea_token" "ci" {
+  user   = "ann"
+  name   = "ci"
+  scopes = ["read:repository"]
+}

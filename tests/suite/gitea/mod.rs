@@ -1,0 +1,5 @@
+//! The `gitea` example, against a real Gitea.
+
+mod connection;
+mod lifecycle;
+mod server;
