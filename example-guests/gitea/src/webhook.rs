@@ -21,10 +21,9 @@ pub struct Webhook {
     #[tf(json(rename = "config"))]
     target: Target,
     /// What causes a call, such as `push`. Gitea expands `issues` and `pull_request` into all their kinds.
-    // An update sends back what the server added, so the kinds of a removed event would stay. An import starts
-    // with None, and so takes all the events.
-    #[tf(required, drop_extras, replace, validate(size = 1..))]
-    events: Option<Set<String>>,
+    // An update sends back what the server added, so the kinds of a removed event would stay.
+    #[tf(drop_extras, replace, validate(size = 1..))]
+    events: Set<String>,
     /// A glob of the branches whose events count.
     #[tf(empty_is_null)]
     branch_filter: Option<String>,
