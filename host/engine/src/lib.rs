@@ -61,5 +61,5 @@ pub use provider::{
     Answer, Caller, Connection, LazyDefinition, NamedGuest, PlanRequest, Provider, StateStore,
 };
 pub use report::debugging;
-pub use results::ReplyTo;
+pub use results::{ReplyTo, reports_failure};
 pub use schema::{LoadedDefinition, RawState, Schema, Source, apply_conventions};

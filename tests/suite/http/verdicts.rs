@@ -71,6 +71,26 @@ fn a_gateways_404_is_not_gone() {
 }
 
 #[test]
+fn a_delete_answered_200_with_an_error_or_a_page_counts_only_if_the_object_is_gone() {
+    let (tf, moody) = with_a_note(Client::Terraform);
+    for (body, told) in [(r#"{"error": "busy"}"#, "busy"), (PAGE, "a web page")] {
+        moody.answers(move |request| match request.method.as_str() {
+            "DELETE" => Response::new(200, body),
+            _ => the_note(),
+        });
+        tf.run(&DESTROY)
+            .fails_with("still exists")
+            .fails_with(told)
+            .has("web_note.it.id", "19");
+    }
+    moody.answers(|request| match request.method.as_str() {
+        "DELETE" => Response::new(200, "<html>Deleted</html>"),
+        _ => Response::new(404, ""),
+    });
+    tf.run(&DESTROY).succeeds().lacks(NOTE);
+}
+
+#[test]
 fn an_apis_own_404_is_gone_however_it_is_labelled() {
     let (tf, moody) = with_a_note(Client::Terraform);
     for body in ["", r#"{"error": "no such note"}"#] {

@@ -37,8 +37,9 @@ impl Comparer<'_> {
         self.pair(&mut pairs, |index| only_id(element, &elements[index]))
             .await;
         // A computed attribute that the user has set may be all that tells two such elements apart.
-        if element.has_below(Flags::NOT_RETURNED | Flags::EXTRAS) {
-            for ignored in [Flags::NOT_RETURNED, Flags::NOT_RETURNED | Flags::EXTRAS] {
+        let not_in_replies = Flags::NOT_RETURNED | Flags::STATE_ONLY;
+        if element.has_below(not_in_replies | Flags::EXTRAS) {
+            for ignored in [not_in_replies, not_in_replies | Flags::EXTRAS] {
                 let pattern = |index: usize| Some(element.ignoring(ignored, &elements[index]));
                 self.pair(&mut pairs, pattern).await;
             }

@@ -3,7 +3,7 @@
 use super::{ANY_ELEMENT, Comparer, Mode};
 use crate::{
     schema::{Flags, Schema, is_empty},
-    values::formats,
+    values::{formats, is_configured_part_known},
 };
 use async_recursion::async_recursion;
 use foldhash::quality::FixedState;
@@ -70,16 +70,6 @@ impl Coverage {
             Self::Attributes(_) | Self::Nothing => false,
         }
     }
-}
-
-fn is_configured_part_known(schema: &Schema, value: &Value) -> bool {
-    if schema.parts.is_empty() || value.is_unknown() {
-        return value.is_wholly_known();
-    }
-    let mut parts = schema.each_part().zip(value.parts());
-    parts.all(|(schema, part)| {
-        schema.is(Flags::NOT_CONFIGURED) || is_configured_part_known(schema, part)
-    })
 }
 
 fn hash(value: impl Hash) -> u64 {

@@ -135,12 +135,12 @@ impl<'a> Reconciler<'a> {
         comparer
             .pair(&mut pairs, |index| Some(wanted[index].clone()))
             .await;
-        if element.has_below(Flags::NOT_CONFIGURED) {
-            comparer
-                .pair(&mut pairs, |index| {
-                    Some(element.ignoring(Flags::NOT_CONFIGURED, &wanted[index]))
-                })
-                .await;
+        // A default may be all that tells two elements apart, so it is given up last.
+        for ignored in [Flags::STATE_ONLY, Flags::NOT_CONFIGURED] {
+            if element.has_below(ignored) {
+                let pattern = |index: usize| Some(element.ignoring(ignored, &wanted[index]));
+                comparer.pair(&mut pairs, pattern).await;
+            }
         }
         if has_places {
             pairs.join_by_position();

@@ -121,6 +121,11 @@ impl Call {
         lock(&self.progress).operation() == Operation::Create
     }
 
+    /// Says that a delete may not have happened, whatever the guest makes of this answer.
+    pub fn doubt_deletion(&self, answer: String) {
+        lock(&self.progress).doubtful_answer = Some(answer);
+    }
+
     /// Whether the object is so new that an API may not find it yet.
     pub fn was_just_created(&self) -> bool {
         self.object().private.marks.was_just_created()

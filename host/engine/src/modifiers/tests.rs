@@ -149,6 +149,8 @@ fn a_kept_list_never_moves_a_configured_element() {
     assert_eq!(planned(json!(["a", "c"])), Value::list(["a", "b"]));
     assert_eq!(planned(json!(["b", "a"])), Value::list(["b", "a"]));
     assert_eq!(planned(json!(["b"])), Value::list(["b"]));
+    // The unknown may turn out as "b".
+    assert_eq!(planned(json!(["?"])), Value::list([Value::UNKNOWN]));
 }
 
 #[test]

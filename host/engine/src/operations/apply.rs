@@ -18,7 +18,7 @@ use crate::{
     schema::{Cursor, Flags},
     values::{identity, storage},
 };
-use tfwasm_wit::{Value, schema::Operation};
+use tfwasm_wit::{Diagnostic, Value, schema::Operation};
 
 /// A null `prior` creates, and a null plan deletes.
 pub async fn apply(
@@ -208,8 +208,33 @@ async fn delete(
         session.begin(Operation::Delete, &prior, &prior);
         session.exports(at).await?.delete(&prior).await?;
         session.diagnostics().check()?;
+        confirm_deletion(session, at, &prior).await?;
     }
     Ok(Value::Null)
+}
+
+/// Few guests look at the body of a 200, but it may be an error object or a gateway's page. Then a read decides.
+async fn confirm_deletion(
+    session: &Session,
+    at: &Cursor<'_>,
+    prior: &Value,
+) -> Result<(), Message> {
+    let Some(answer) = session.progress().doubtful_answer.take() else {
+        return Ok(());
+    };
+    if !session.definition().can(Operation::Read)
+        || read_object(session, at, prior).await?.is_null()
+    {
+        return Ok(());
+    }
+    let detail = format!(
+        "The {} still exists. The API answered the request to delete it with {answer}",
+        session.call.label()
+    );
+    Err(Message::with_foreign_detail(Diagnostic::error(
+        "Not deleted",
+        detail,
+    )))
 }
 
 /// What can be read of a malformed result is checkpointed, since it may hold the ID.

@@ -1,6 +1,8 @@
 //! Tells a reply that is the object, or a part of it, from one that only says how the request went.
 
 use crate::{schema::LoadedDefinition, values::reply::Reply};
+use serde_json::value::RawValue;
+use std::collections::BTreeMap;
 use tfwasm_wit::schema::{Kind, Presence};
 
 const ERROR_KEYS: [&str; 3] = ["error", "errors", "fault"];
@@ -65,6 +67,18 @@ pub(crate) fn objection(
         return Some("it only says how the request went");
     }
     None
+}
+
+/// Whether this JSON says that a request failed, as `{"error": "busy"}` and `{"ok": false}` do.
+pub fn reports_failure(json: &[u8]) -> bool {
+    let Ok(fields) = serde_json::from_slice::<BTreeMap<String, &RawValue>>(json) else {
+        return false;
+    };
+    fields.iter().any(|(key, value)| match key.as_str() {
+        "ok" | "success" => value.get() == "false",
+        "status" => matches!(value.get(), "\"error\"" | "\"fail\"" | "\"failed\""),
+        key => ERROR_KEYS.contains(&key) && !is_blank(value.get()),
+    })
 }
 
 fn is_blank(json: &str) -> bool {

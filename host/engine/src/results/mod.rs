@@ -8,5 +8,6 @@ mod progress;
 pub mod silence;
 pub mod write_only;
 
+pub use envelope::reports_failure;
 pub use progress::ReplyTo;
 pub(crate) use progress::{MAY_EXIST, Progress};

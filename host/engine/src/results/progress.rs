@@ -41,6 +41,8 @@ pub(crate) struct Progress {
     has_checkpoint: bool,
     /// The API has answered a write with success.
     has_written: bool,
+    /// An answer to a DELETE whose status was a success, and whose body was not.
+    pub doubtful_answer: Option<String>,
 }
 
 /// An object from a reply, with what the user should know about it.
@@ -63,6 +65,7 @@ impl Progress {
             checkpoint: prior.clone(),
             has_checkpoint: false,
             has_written: false,
+            doubtful_answer: None,
         }
     }
 

@@ -1,6 +1,7 @@
 //! A plan never has another order than the configured one, since the client marks a list's sensitive elements by
 //! index, and a write-only value lies at its element's index in the configuration.
 
+use super::is_configured_part_known;
 use crate::schema::{Flags, Schema};
 use foldhash::HashSet;
 use tfwasm_wit::{Type, Value};
@@ -18,6 +19,10 @@ pub fn displaces_an_element(schema: &Schema, configured: &Value, kept: &Value) -
         return moves_within(configured, kept);
     }
     if let Type::List(_) = schema.ty {
+        // Likewise, an element that is partly unknown may turn out as one that has moved.
+        if !is_configured_part_known(schema, configured) {
+            return true;
+        }
         let written = |list: &Value| -> Vec<Value> {
             let ignored = Flags::NOT_CONFIGURED | Flags::WRITE_ONLY;
             list.parts()

@@ -420,3 +420,17 @@ fn a_timeout_is_the_configured_one_or_the_default_and_above_zero() {
         );
     }
 }
+
+#[test]
+fn elements_that_differ_only_in_a_default_keep_their_own_state_only_values() {
+    let size = json!({"presence": "optional_computed", "default": {"static": "small"}});
+    let disks = nested("list", json!({"note": {"state_only": true}, "size": size}));
+    let bench = returning(
+        json!({"disks": with(disks, json!({"equality": "unordered"}))}),
+        json!({"disks": [{"size": "large"}, {"size": "small"}]}),
+    );
+    let config = json!({"disks": [{"note": "a"}, {"note": "b", "size": "large"}]});
+    let stored = json!({"disks": [{"note": "a", "size": "small"}, {"note": "b", "size": "large"}]});
+    let answer = bench.change(&Stored::default(), config);
+    assert_eq!(succeeded(answer), bench.stored(stored));
+}

@@ -51,6 +51,17 @@ fn a_faulty_attribute_is_reported_with_its_place() {
             "x[*].a: everything in a computed block",
         ),
         (
+            json!({"type": {"list": {"type": "dynamic"}}}),
+            "x: an empty collection of dynamic values loses its type",
+        ),
+        (
+            with(
+                nested("set", json!({"id": {"key": true, "presence": "computed"}})),
+                json!({"extras": ""}),
+            ),
+            "x: `extras` tells the user's elements by their keys",
+        ),
+        (
             nested("set", json!({"w": {"write_only": true}})),
             "x[*].w: a write-only attribute cannot be a set, nor lie in one",
         ),

@@ -10,6 +10,7 @@ use super::{
     without_query,
 };
 use http::{HeaderValue, Method, StatusCode, header::CONTENT_TYPE};
+use tfwasm_engine::reports_failure;
 use tfwasm_wit::schema::Kind;
 use url::Url;
 use wasmtime_wasi_http::Result;
@@ -60,6 +61,10 @@ pub async fn judge(
         return Ok(result_unavailable(trail, url, &problem));
     }
 
+    if trail.method == Method::DELETE && status.is_success() {
+        report_doubtful_deletion(outbox, &mut reply).await?;
+    }
+
     let succeeded_elsewhere = is_guarded && trail.redirects > 0 && status.is_success();
     if expectations.html || !(says_gone || succeeded_elsewhere) {
         return Ok(reply);
@@ -91,6 +96,22 @@ pub async fn judge(
         }
         _ => Ok(reply),
     }
+}
+
+async fn report_doubtful_deletion(outbox: &Outbox, reply: &mut Reply) -> Result<()> {
+    let Some(call) = &outbox.scope.call else {
+        return Ok(());
+    };
+    reply.body_mut().read_ahead(LONGEST_QUOTED).await?;
+    let body = reply.body();
+    // Frameworks label a plain `OK` as HTML too.
+    let has_markup = body.start().contains(&b'<');
+    if matches!(content(reply), Content::WebPage) && has_markup {
+        call.doubt_deletion("a web page.".into());
+    } else if reports_failure(body.start()) {
+        call.doubt_deletion(format!("an error.{}", quote(body)));
+    }
+    Ok(())
 }
 
 /// Whether the reply to a write can hold what was written.

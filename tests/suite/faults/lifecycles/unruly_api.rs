@@ -181,16 +181,14 @@ impl Server {
 
 /// The answer of a fault that keeps the request from being carried out.
 fn refuse(rng: &mut Rng, fault: Fault, request: &Request) -> Option<Response> {
-    // A delete ignores the body of its reply, so a 200 that did nothing would be a lie that it cannot see.
-    let mildest = if request.method == "DELETE" { 400 } else { 200 };
     match fault {
         Fault::ErrorObject => {
-            let status = rng.choice([mildest, 400, 409]).unwrap();
+            let status = rng.choice([200, 400, 409]).unwrap();
             Some(Response::json(status, json!({"error": "try later"})))
         }
         Fault::RedirectToLogin => Some(redirect(rng.choice([302, 303]).unwrap(), "/login")),
         Fault::GatewayPage => {
-            let status = rng.choice([mildest, 403, 404, gateway_status(request)]);
+            let status = rng.choice([200, 403, 404, gateway_status(request)]);
             Some(page(status.unwrap(), "No route"))
         }
         _ => None,
