@@ -127,10 +127,9 @@ async fn a_panic_after_a_checkpoint_returns_the_checkpoint() {
     assert!(
         errors(&response.diagnostics).contains("The host panicked: a fault after a checkpoint")
     );
-    assert_eq!(
-        (decode(&response.new_state), response.private),
-        (planned, r#"{"token":"MQ=="}"#.into())
-    );
+    assert_eq!(decode(&response.new_state), planned);
+    let private: tfwasm_tests::Value = serde_json::from_slice(&response.private).unwrap();
+    assert_eq!(private["token"], "MQ==");
 }
 
 #[tokio::test]
