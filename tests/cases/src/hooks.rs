@@ -7,7 +7,7 @@ use crate::schema::is_exact_string;
 use crate::walk::{Surroundings, visit_attributes};
 use crate::{Rng, one_in, resource};
 
-/// A hook's ID is its place in [`SampleHook::ALL`].
+/// A hook's ID is its place in `ALL`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum SampleHook {
     /// Equality, and its key.

@@ -172,10 +172,7 @@ fn precompiled_code_that_does_not_match_is_never_run() {
 #[test]
 fn tfwasm_without_its_host_says_what_is_missing() {
     let printed = Site::new().ends(false, &format!("rm tfwasm-host && {INSTALL}"));
-    assert!(
-        printed.contains("needs tfwasm-host beside it"),
-        "{printed}"
-    );
+    assert!(printed.contains("needs tfwasm-host beside it"), "{printed}");
 }
 
 #[test]
