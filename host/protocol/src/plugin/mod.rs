@@ -40,7 +40,7 @@ pub fn serve<R: Responder, NewResponder: Fn() -> R>(
     load: impl FnOnce() -> NewResponder,
 ) -> Result<Infallible> {
     logging::init(logging::Reader::Client);
-    let runtime = crate::runtime()?;
+    let runtime = crate::threads::plugin_runtime()?;
     if let Err(error) = runtime.block_on(listen(load)) {
         // The client shows what it reads in place of a handshake, and hides stderr.
         _ = writeln!(std::io::stdout(), "{error:#}");
