@@ -3,7 +3,16 @@
 //! Most calls take microseconds, less than it costs to wake another thread, so a plugin runs them on one thread.
 //! Nothing long stays there, where it would hold up other calls and a stop.
 
-use std::{io, num::NonZero, sync::LazyLock, thread, time::Duration};
+use std::{
+    future::poll_fn,
+    io,
+    num::NonZero,
+    pin::Pin,
+    sync::LazyLock,
+    task::Poll,
+    thread,
+    time::{Duration, Instant},
+};
 use tokio::runtime::{Builder, Handle, Runtime};
 use tokio_util::sync::CancellationToken;
 use tonic::Status;
@@ -49,7 +58,7 @@ pub async fn run_call(
     // The engine's own work never yields, so a large request leaves before it starts.
     let is_large = request_size >= LARGE_REQUEST_BYTES;
     let mut call = Box::pin(call);
-    if !is_large && let Ok(outcome) = tokio::time::timeout(QUICK, &mut call).await {
+    if !is_large && let Some(outcome) = while_quick(call.as_mut()).await {
         return outcome;
     }
 
@@ -65,6 +74,18 @@ pub async fn run_call(
         Ok(Some(outcome)) => outcome,
         _ => Err(Status::internal("the call ended without an answer")),
     }
+}
+
+/// None once the call has computed for long at a stretch. One that only waits, as for an API, is cheapest where it is.
+async fn while_quick<F: Future>(mut call: Pin<&mut F>) -> Option<F::Output> {
+    poll_fn(|context| {
+        let started = Instant::now();
+        match call.as_mut().poll(context) {
+            Poll::Pending if started.elapsed() > QUICK => Poll::Ready(None),
+            progress => progress.map(Some),
+        }
+    })
+    .await
 }
 
 fn with_a_thread_for_each_core() -> Handle {
