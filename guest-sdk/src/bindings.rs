@@ -3,28 +3,33 @@
 use crate::{Diagnostic, Error, Path, Step};
 use tfwasm_wit::Severity;
 
-#[allow(unsafe_code, clippy::all)]
-pub mod provider {
-    wit_bindgen::generate!({
-        world: "provider",
-        path: "wit",
-        pub_export_macro: true,
-        export_macro_name: "export_provider",
-        default_bindings_module: "::tfwasm_sdk::__private::provider_world",
-    });
-}
+macro_rules! generate {
+    ($folder:tt) => {
+        #[allow(unsafe_code, clippy::all)]
+        pub mod provider {
+            wit_bindgen::generate!({
+                world: "provider",
+                path: $folder,
+                pub_export_macro: true,
+                export_macro_name: "export_provider",
+                default_bindings_module: "::tfwasm_sdk::__private::provider_world",
+            });
+        }
 
-#[allow(unsafe_code, clippy::all)]
-pub mod modifier {
-    wit_bindgen::generate!({
-        world: "modifier",
-        path: "wit",
-        pub_export_macro: true,
-        export_macro_name: "export_modifier",
-        default_bindings_module: "::tfwasm_sdk::__private::modifier_world",
-        with: { "tfwasm:plugin/types@0.1.1": crate::bindings::types },
-    });
+        #[allow(unsafe_code, clippy::all)]
+        pub mod modifier {
+            wit_bindgen::generate!({
+                world: "modifier-with-defaults",
+                path: $folder,
+                pub_export_macro: true,
+                export_macro_name: "export_modifier",
+                default_bindings_module: "::tfwasm_sdk::__private::modifier_world",
+                with: { "tfwasm:plugin/types@0.1.1": crate::bindings::types },
+            });
+        }
+    };
 }
+tfwasm_wit::with_wit_folder!(generate);
 
 pub use provider::tfwasm::plugin::{call, services, types};
 

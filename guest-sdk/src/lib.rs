@@ -88,6 +88,10 @@ pub mod __private {
     };
 }
 
+/// Where `tfwasm` finds this crate's sources, to copy them into new projects.
+#[doc(hidden)]
+pub const CRATE_FOLDER: &str = env!("CARGO_MANIFEST_DIR");
+
 #[cfg(doctest)]
 #[doc = include_str!("../../README.md")]
 struct Readme;

@@ -96,7 +96,7 @@ fn serve() -> Served {
         gate: responders_gate.clone(),
     };
     let mut reattach = Reattach::default();
-    reattach.add("stand-in", new_responder).unwrap();
+    reattach.add("stand-in", move |_| new_responder()).unwrap();
     let variable: serde_json::Value = serde_json::from_str(&reattach.variable()).unwrap();
     let socket = variable["stand-in"]["Addr"]["String"].as_str().unwrap();
     Served {

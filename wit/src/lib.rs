@@ -7,6 +7,7 @@ pub mod codec;
 mod diagnostic;
 pub mod duration;
 mod expression;
+mod ignored_keys;
 pub mod limits;
 mod path;
 pub mod schema;
@@ -15,9 +16,16 @@ mod value;
 
 pub use diagnostic::{Diagnostic, Severity, ValueError};
 pub use expression::{Expression, Selector, Start};
+pub use ignored_keys::ignored_keys;
 pub use path::{Path, Step};
 pub use types::{ObjectType, Type};
 pub use value::{Bound, Map, Names, Number, Object, Refinements, Set, Unknown, Value};
+
+include!(concat!(env!("OUT_DIR"), "/wit_folder.rs"));
+
+/// Where `tfwasm` finds this crate's sources, to copy them into new projects.
+#[doc(hidden)]
+pub const CRATE_FOLDER: &str = env!("CARGO_MANIFEST_DIR");
 
 /// A string that is cheap to clone, and needs no allocation when short.
 pub type Text = smol_str::SmolStr;

@@ -49,3 +49,11 @@ pub fn function(options: TokenStream, item: TokenStream) -> TokenStream {
         .unwrap_or_else(syn::Error::into_compile_error)
         .into()
 }
+
+/// Where `tfwasm` finds this crate's sources, to copy them into new projects.
+#[doc(hidden)]
+#[proc_macro]
+pub fn crate_folder(_: TokenStream) -> TokenStream {
+    let folder = env!("CARGO_MANIFEST_DIR");
+    quote::quote!(#folder).into()
+}

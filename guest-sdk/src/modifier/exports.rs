@@ -1,8 +1,12 @@
 //! The WIT world `modifier`, served by a [`Modifier`].
 
-use super::{Change, Edit, Finding, Modifier, Target};
-pub use crate::bindings::modifier::exports::tfwasm::plugin::plan_rule;
-use crate::{Definition, Kind, Nulls, Result, Type, bindings::path_out, exports::decode};
+use super::{Change, DefaultValue, Edit, Finding, Modifier, Target};
+pub use crate::bindings::modifier::exports::tfwasm::plugin::{default_rule, plan_rule};
+use crate::{
+    Definition, Kind, Nulls, Path, Result, Type,
+    bindings::{path_out, types},
+    exports::decode,
+};
 use std::marker::PhantomData;
 use tfwasm_wit::{codec::msgpack::encode, schema::ModifierDescription};
 
@@ -81,11 +85,37 @@ impl<M: Modifier> plan_rule::Guest for PlanRule<M> {
     }
 }
 
-fn edit_out(Edit { path, change }: Edit, ty: &Type) -> Result<plan_rule::Edit> {
+impl<M: Modifier> default_rule::Guest for PlanRule<M> {
+    fn defaults(target: plan_rule::Target) -> Result<Vec<default_rule::Default>, String> {
+        Self::serve(target, |modifier, target| {
+            modifier
+                .defaults(&target)?
+                .into_iter()
+                .map(|default| default_out(default, &target.ty))
+                .collect()
+        })
+    }
+}
+
+fn default_out(
+    DefaultValue { path, value }: DefaultValue,
+    ty: &Type,
+) -> Result<default_rule::Default> {
+    Ok(default_rule::Default {
+        value: encode(&value.convert(ty.at(&path)?)?),
+        path: edited_path_out(&path)?,
+    })
+}
+
+fn edited_path_out(path: &Path) -> Result<types::Path> {
     crate::ensure!(
         path.addressable().len() == path.len(),
         "An edit cannot point into a set"
     );
+    Ok(path_out(path))
+}
+
+fn edit_out(Edit { path, change }: Edit, ty: &Type) -> Result<plan_rule::Edit> {
     let change = match change {
         Change::KeepPrior => plan_rule::Change::KeepPrior,
         Change::SetComputed(value) => {
@@ -94,7 +124,7 @@ fn edit_out(Edit { path, change }: Edit, ty: &Type) -> Result<plan_rule::Edit> {
         Change::Replace => plan_rule::Change::Replace,
     };
     Ok(plan_rule::Edit {
-        path: path_out(&path),
+        path: edited_path_out(&path)?,
         change,
     })
 }

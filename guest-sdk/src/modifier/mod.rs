@@ -29,7 +29,7 @@
 pub(crate) mod exports;
 
 pub use exports::plan_rule::Action as PlanAction;
-pub use tfwasm_wit::schema::Right;
+pub use tfwasm_wit::{ignored_keys, schema::Right};
 
 use crate::{IntoPath, Model, Path, Result, Type, Value};
 
@@ -56,6 +56,11 @@ pub trait Modifier: Model {
 
     /// Says that there is no [`review`](Self::review), which spares an instance for each unchanged resource.
     const ADJUSTS_ONLY: bool = false;
+
+    /// Supplies what the user has left out, with [`Right::SetDefault`]. Runs before [`adjust`](Self::adjust).
+    fn defaults(&self, target: &Target) -> Result<Vec<DefaultValue>> {
+        Ok(Vec::new())
+    }
 
     /// Proposes changes while a create or an update is planned. Without [`Right::SetComputed`], it is asked only about
     /// a target that differs from its prior value.
@@ -137,6 +142,31 @@ impl Edit {
     }
 
     /// The same change to a part of the target.
+    pub fn at(self, path: impl IntoPath) -> Self {
+        Self {
+            path: path.into_path(),
+            ..self
+        }
+    }
+}
+
+/// A value for an attribute or a map's key. It counts only if the user has left that out.
+#[derive(Clone, Debug, PartialEq)]
+pub struct DefaultValue {
+    path: Path,
+    value: Value,
+}
+
+impl DefaultValue {
+    /// For the target itself.
+    pub fn new(value: impl Model) -> Self {
+        Self {
+            path: Path::default(),
+            value: value.to_value(),
+        }
+    }
+
+    /// The same value for a part of the target.
     pub fn at(self, path: impl IntoPath) -> Self {
         Self {
             path: path.into_path(),

@@ -42,3 +42,7 @@ pub use running::Running;
 pub use serde_json::{Value, json};
 pub use test::Test;
 pub use values::UNKNOWN;
+
+/// Where `tfwasm` finds this crate's sources, to copy them into new projects.
+#[doc(hidden)]
+pub const CRATE_FOLDER: &str = env!("CARGO_MANIFEST_DIR");

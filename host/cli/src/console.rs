@@ -22,8 +22,13 @@ pub fn is_quiet() -> bool {
 /// A line of progress, aligned with cargo's.
 pub fn status(verb: &str, subject: impl Display) {
     if !is_quiet() {
-        labelled(&format!("{verb:>12}"), AnsiColor::Green, subject);
+        report(verb, subject);
     }
+}
+
+/// The same, for what the user has asked to see.
+pub fn report(verb: &str, subject: impl Display) {
+    labelled(&format!("{verb:>12}"), AnsiColor::Green, subject);
 }
 
 pub fn note(message: impl Display) {

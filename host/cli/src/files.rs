@@ -2,9 +2,8 @@
 
 use anyhow::{Context, Result, bail};
 use std::{
-    fs::{self, Permissions},
+    fs,
     io::{self, Write},
-    os::unix::fs::PermissionsExt,
     path::{Path, PathBuf},
 };
 
@@ -25,9 +24,9 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     let attempt = || -> io::Result<()> {
         let folder = path.parent().unwrap_or(path);
         fs::create_dir_all(folder)?;
-        let mut file = tempfile::Builder::new()
-            .permissions(Permissions::from_mode(0o666))
-            .tempfile_in(folder)?;
+        // Opened like any other file, since tempfile would hide it from other users.
+        let mut file =
+            tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
         file.write_all(bytes)?;
         file.persist(path)?;
         Ok(())
@@ -55,9 +54,6 @@ pub fn directly_in(folder: &Path) -> Vec<PathBuf> {
 
 /// A temporary folder that no other user can enter.
 pub fn private_scratch() -> Result<tempfile::TempDir> {
-    let folder = tempfile::Builder::new()
-        .prefix("tfwasm-")
-        .permissions(Permissions::from_mode(0o700))
-        .tempdir();
-    folder.context("cannot create a temporary folder")
+    tfwasm_system::private::temporary_folder_in(&std::env::temp_dir())
+        .context("cannot create a temporary folder")
 }

@@ -2,6 +2,7 @@
 
 mod build;
 mod commands;
+mod conditions;
 mod console;
 mod docs;
 mod files;

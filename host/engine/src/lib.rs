@@ -6,6 +6,9 @@
 // Which guest serves what, and each client's configuration.
 mod provider;
 
+// Modifiers in front of a native provider, which plans for itself.
+mod native;
+
 // What is checked when a provider is built.
 mod check;
 
@@ -53,8 +56,10 @@ pub use guest::{
     Part, Private, Returned, Sink, Tenant,
 };
 pub use modifiers::{
-    Action, AttachedModifier, Change, Edit, Finding, Modifier, ModifierInstance, Target,
+    Action, AttachedModifier, Change, Condition, Deed, Edit, Entry, Finding, Journal, Modifier,
+    ModifierInstance, StockRule, Subject, Target, Truth,
 };
+pub use native::{NativePlan, NativePlanner, NativeResource, Proposal, RuledPlan};
 pub use operations::{FunctionError, Lease, MovedFrom, Plan, Stored};
 pub use panics::{contained, lock};
 pub use provider::{

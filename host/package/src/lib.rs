@@ -19,6 +19,7 @@ use std::{
     fs,
     path::{Path, PathBuf},
 };
+use tfwasm_engine::StockRule;
 use tfwasm_sandbox::{Grants, Limits};
 use tfwasm_wit::{
     Text, Value,
@@ -60,12 +61,19 @@ pub struct PackagedGuest {
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct PackagedModifier {
-    pub code: PackagedCode,
+    pub name: String,
+    pub code: ModifierCode,
     pub attach: Vec<String>,
     pub may: BTreeSet<Right>,
     pub config: Value,
     pub warn_only: bool,
     pub sensitive: bool,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub enum ModifierCode {
+    Component(PackagedCode),
+    Stock(StockRule),
 }
 
 /// Where one definition lies in `description.json`.
@@ -88,7 +96,7 @@ impl From<DefinitionSpan> for (Kind, Text, u64, usize) {
 impl Package {
     /// The package that this executable is part of.
     pub fn own() -> Result<Self> {
-        let executable = std::env::current_exe()?;
+        let executable = executable();
         let root = executable
             .parent()
             .context("the executable is in no folder")?;
@@ -123,9 +131,21 @@ impl Package {
     /// The code of the guests, then that of the modifiers.
     pub fn code_mut(&mut self) -> impl Iterator<Item = &mut PackagedCode> {
         let guests = self.guests.iter_mut().map(|guest| &mut guest.code);
-        let modifiers = self.modifiers.iter_mut().map(|modifier| &mut modifier.code);
+        let modifiers = self
+            .modifiers
+            .iter_mut()
+            .filter_map(|modifier| match &mut modifier.code {
+                ModifierCode::Component(code) => Some(code),
+                ModifierCode::Stock(_) => None,
+            });
         guests.chain(modifiers)
     }
+}
+
+/// A root with no `/proc` cannot say which file is running, but a client always starts it by its path.
+pub fn executable() -> PathBuf {
+    std::env::current_exe()
+        .unwrap_or_else(|_| std::env::args_os().next().unwrap_or_default().into())
 }
 
 fn read(path: &Path) -> Result<Vec<u8>> {

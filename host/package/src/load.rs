@@ -1,17 +1,25 @@
 //! Turns a package into the engine's provider, reading as little as it can.
 
 use crate::{
-    DESCRIPTION, DefinitionSpan, PRECOMPILED, Package, PackagedCode, PackagedGuest,
+    DESCRIPTION, DefinitionSpan, ModifierCode, PRECOMPILED, Package, PackagedCode, PackagedGuest,
     PackagedModifier, WASM,
 };
 use anyhow::{Context, Result};
-use std::{fs::File, os::unix::fs::FileExt, sync::Arc};
-use tfwasm_engine::{AttachedModifier, LazyDefinition, NamedGuest, Provider};
+use std::{fs::File, sync::Arc};
+use tfwasm_engine::{AttachedModifier, Journal, LazyDefinition, Modifier, NamedGuest, Provider};
 use tfwasm_sandbox::{Component, UserGrants};
 use tfwasm_wit::schema::Definition;
 
 impl Package {
     pub fn provider(&self) -> Result<Provider> {
+        self.provider_with(self.attached_modifiers()?)
+    }
+
+    pub fn attached_modifiers(&self) -> Result<Vec<AttachedModifier>> {
+        self.modifiers.iter().map(attached_modifier).collect()
+    }
+
+    pub fn provider_with(&self, modifiers: Vec<AttachedModifier>) -> Result<Provider> {
         let names: Vec<_> = self
             .guests
             .iter()
@@ -22,11 +30,6 @@ impl Package {
             .guests
             .iter()
             .map(|guest| named_guest(guest, &user_grants))
-            .collect::<Result<_>>()?;
-        let modifiers = self
-            .modifiers
-            .iter()
-            .map(attached_modifier)
             .collect::<Result<_>>()?;
         Ok(Provider::new(guests, modifiers))
     }
@@ -61,12 +64,13 @@ fn lazy_definition(description: Arc<File>, span: DefinitionSpan) -> LazyDefiniti
 
 fn read_definition(description: &File, span: &DefinitionSpan) -> Result<Definition> {
     let mut json = vec![0; span.length];
-    description.read_exact_at(&mut json, span.offset)?;
+    tfwasm_system::files::read_exact_at(description, &mut json, span.offset)?;
     Ok(serde_json::from_slice(&json)?)
 }
 
 fn attached_modifier(modifier: &PackagedModifier) -> Result<AttachedModifier> {
     let PackagedModifier {
+        name,
         code,
         attach,
         may,
@@ -74,17 +78,25 @@ fn attached_modifier(modifier: &PackagedModifier) -> Result<AttachedModifier> {
         warn_only,
         sensitive,
     } = modifier.clone();
-    let description = serde_json::from_slice(&crate::read(&code.folder.join(DESCRIPTION))?)
-        .with_context(|| format!("the description of modifier {} is malformed", code.name))?;
+    let (modifier, description) = match code {
+        ModifierCode::Stock(rule) => (Arc::new(rule) as Arc<dyn Modifier>, rule.description()),
+        ModifierCode::Component(code) => {
+            let description = serde_json::from_slice(&crate::read(&code.folder.join(DESCRIPTION))?)
+                .with_context(|| format!("the description of modifier {name} is malformed"))?;
+            (component(&code).into_modifier(), description)
+        }
+    };
     Ok(AttachedModifier {
-        modifier: component(&code).into_modifier(),
-        name: code.name,
+        modifier,
+        name,
         description,
         attach,
         may,
         warn_only,
         sensitive,
         settings: config,
+        when: None,
+        journal: Journal::default(),
     })
 }
 

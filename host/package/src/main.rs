@@ -25,6 +25,7 @@ fn main() -> ExitCode {
 }
 
 fn serve() -> Result<()> {
+    tfwasm_system::sockets::use_built_in_name_lookup();
     plugin::serve(|| {
         let provider = Package::own()
             .and_then(|package| package.provider())
@@ -36,7 +37,8 @@ fn serve() -> Result<()> {
 
 /// For a person who runs the executable.
 fn explain() -> Result<()> {
-    let is_in_package = !std::env::current_exe()?.ends_with(env!("CARGO_BIN_NAME"));
+    let executable = tfwasm_host::executable();
+    let is_in_package = executable.file_stem() != Some(env!("CARGO_BIN_NAME").as_ref());
     if is_in_package {
         let package = Package::own()?;
         let address = package.address;

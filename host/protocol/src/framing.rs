@@ -136,7 +136,7 @@ fn grpc_response(
 }
 
 /// The codec that leaves messages as bytes.
-struct Verbatim;
+pub(crate) struct Verbatim;
 
 impl Verbatim {
     /// Most messages are small, and the buffer grows once to fit a larger one.

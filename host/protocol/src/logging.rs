@@ -8,8 +8,13 @@ use log::{
 use std::{
     collections::BTreeMap,
     env,
+    fs::File,
     io::{self, Write},
+    sync::OnceLock,
 };
+
+/// In place of stderr.
+static FILE: OnceLock<File> = OnceLock::new();
 
 /// Whom the lines are for.
 #[derive(Clone, Copy)]
@@ -34,6 +39,15 @@ pub fn init(reader: Reader) {
     };
     if level != LevelFilter::Off && log::set_boxed_logger(Box::new(reader)).is_ok() {
         log::set_max_level(level);
+    }
+}
+
+/// Sends the lines to the client's `TF_LOG_PATH`, if it has one. A client that reattaches does not collect them.
+pub fn use_clients_file() {
+    if let Some(path) = env::var_os("TF_LOG_PATH")
+        && let Ok(file) = File::options().create(true).append(true).open(path)
+    {
+        _ = FILE.set(file);
     }
 }
 
@@ -63,7 +77,11 @@ impl Log for Reader {
             Self::Client => line.into_json(),
             Self::Developer => line.into_text(),
         };
-        _ = io::stderr().write_all((text + "\n").as_bytes());
+        let text = text + "\n";
+        _ = match FILE.get() {
+            Some(mut file) => file.write_all(text.as_bytes()),
+            None => io::stderr().write_all(text.as_bytes()),
+        };
     }
 
     fn flush(&self) {}

@@ -1,11 +1,9 @@
 //! Providers in a process of our own, which clients find through `TF_REATTACH_PROVIDERS`.
 
-use crate::{
-    Responder, server,
-    socket::{Listener, Socket},
-};
+use crate::{Responder, server};
 use anyhow::{Result, ensure};
 use serde_json::{Map, Value as Json, json};
+use tfwasm_system::sockets::Listener;
 use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
 
@@ -13,7 +11,6 @@ use tokio_util::sync::CancellationToken;
 #[derive(Default)]
 pub struct Reattach {
     addresses: Map<String, Json>,
-    sockets: Vec<Socket>,
     listeners: JoinSet<()>,
     stop: CancellationToken,
 }
@@ -24,27 +21,26 @@ impl Reattach {
     /// Starts to serve the provider at `address`, such as `example.com/demo/load`.
     ///
     /// A client opens a connection where it would have started a process, for each phase and each alias.
-    /// `new_responder` is called for each.
+    /// `new_responder` is called for each, with the client's process ID.
     pub fn add<R: Responder>(
         &mut self,
         address: &str,
-        new_responder: impl Fn() -> R + Send + 'static,
+        new_responder: impl Fn(Option<u32>) -> R + Send + 'static,
     ) -> Result<()> {
         ensure!(
             !self.addresses.contains_key(address),
             "two providers have the address {address}"
         );
-        let (socket, listener) = Socket::bind()?;
+        let listener = Listener::bind()?;
         // Without `Test`, a client would try to end this process.
         let entry = json!({
             "Protocol": "grpc",
             "ProtocolVersion": 6,
             "Pid": std::process::id(),
             "Test": true,
-            "Addr": { "Network": "unix", "String": socket.path },
+            "Addr": { "Network": listener.address.network, "String": listener.address.place },
         });
         self.addresses.insert(address.into(), entry);
-        self.sockets.push(socket);
         self.listeners
             .spawn(listen(listener, new_responder, self.stop.clone()));
         Ok(())
@@ -64,16 +60,17 @@ impl Reattach {
 
 async fn listen<R: Responder>(
     listener: Listener,
-    new_responder: impl Fn() -> R,
+    new_responder: impl Fn(Option<u32>) -> R,
     stop: CancellationToken,
 ) {
     let mut connections = JoinSet::new();
     loop {
         tokio::select! {
-            stream = listener.accept() => {
-                let responder = new_responder();
+            connection = listener.accept() => {
+                let Some(connection) = server::only_from_this_user(connection) else { continue };
+                let responder = new_responder(connection.process_id);
                 let stop = stop.clone();
-                connections.spawn(async move { server::serve(stream, responder, &stop).await });
+                connections.spawn(async move { server::serve(connection.stream, responder, &stop).await });
             }
             Some(_) = connections.join_next() => {}
             () = stop.cancelled() => break,

@@ -5,6 +5,7 @@ use http::{Request, Response};
 use hyper::{body::Incoming, server::conn::http2, service::service_fn};
 use hyper_util::rt::{TokioExecutor, TokioIo};
 use std::{convert::Infallible, pin::pin, sync::Arc, time::Duration};
+use tfwasm_system::Connection;
 use tokio::{
     io::{AsyncRead, AsyncWrite},
     sync::Notify,
@@ -14,12 +15,12 @@ use tonic::body::Body;
 
 // The calls of go-plugin, the library with which clients start providers.
 const BROKER: &str = "/plugin.GRPCBroker/StartStream";
-const STDIO: &str = "/plugin.GRPCStdio/StreamStdio";
-const SHUTDOWN: &str = "/plugin.GRPCController/Shutdown";
+pub const STDIO: &str = "/plugin.GRPCStdio/StreamStdio";
+pub const SHUTDOWN: &str = "/plugin.GRPCController/Shutdown";
 
 /// Large enough that a client never waits for permission to send.
-const WINDOW_BYTES: u32 = 64 << 20;
-const FRAME_BYTES: u32 = 1 << 20;
+pub const WINDOW_BYTES: u32 = 64 << 20;
+pub const FRAME_BYTES: u32 = 1 << 20;
 
 /// How long the answer to Shutdown gets to leave. A client hangs up as soon as it has it.
 const LINGER: Duration = Duration::from_millis(10);
@@ -29,6 +30,15 @@ pub enum Disconnect {
     /// The client asked for the process to end.
     Shutdown,
     Closed,
+}
+
+/// Without TLS, this alone keeps others from acting with the user's credentials.
+pub fn only_from_this_user(connection: Connection) -> Option<Connection> {
+    if !connection.is_from_this_user {
+        log::warn!("refused a connection that is not from a process of this user");
+        return None;
+    }
+    Some(connection)
 }
 
 /// Answers calls until the client hangs up or asks for a shutdown, or `stop` has wound them up.

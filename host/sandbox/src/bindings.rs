@@ -3,23 +3,28 @@
 use tfwasm::plugin::types;
 use tfwasm_wit::{Diagnostic, Path, Severity, Step};
 
-wasmtime::component::bindgen!({
-    path: "wit",
-    inline: "
-        package tfwasm:host;
-        world both { include tfwasm:plugin/provider@0.1.1; include tfwasm:plugin/modifier@0.1.1; }
-    ",
-    imports: {
-        "tfwasm:plugin/call.progress": async | trappable,
-        "tfwasm:plugin/call.emit": async | trappable,
-        "tfwasm:plugin/services.sleep": async | trappable,
-        "tfwasm:plugin/services.lock": async | trappable,
-        "tfwasm:plugin/services.throttle": async | trappable,
-        "tfwasm:plugin/services.run-helper": async | trappable,
-        default: trappable,
-    },
-    exports: { default: async },
-});
+macro_rules! generate {
+    ($folder:tt) => {
+        wasmtime::component::bindgen!({
+            path: $folder,
+            inline: "
+                package tfwasm:host;
+                world both { include tfwasm:plugin/provider@0.1.1; include tfwasm:plugin/modifier-with-defaults@0.1.1; }
+            ",
+            imports: {
+                "tfwasm:plugin/call.progress": async | trappable,
+                "tfwasm:plugin/call.emit": async | trappable,
+                "tfwasm:plugin/services.sleep": async | trappable,
+                "tfwasm:plugin/services.lock": async | trappable,
+                "tfwasm:plugin/services.throttle": async | trappable,
+                "tfwasm:plugin/services.run-helper": async | trappable,
+                default: trappable,
+            },
+            exports: { default: async },
+        });
+    };
+}
+tfwasm_wit::with_wit_folder!(generate);
 
 pub fn path_in(steps: types::Path) -> Path {
     let step = |step| match step {

@@ -1,6 +1,6 @@
 use crate::{
     GuestGrants, Limits,
-    bindings::exports::tfwasm::plugin::{hooks, operations, plan_rule, state_stores},
+    bindings::exports::tfwasm::plugin::{default_rule, hooks, operations, plan_rule, state_stores},
     instance::InstanceData,
     modifier::ModifierComponent,
     provider::ProviderGuest,
@@ -52,7 +52,12 @@ pub(crate) struct LoadedComponent {
 
 pub(crate) enum WorldExports {
     Provider(Arc<ProviderExports>),
-    Modifier(plan_rule::GuestIndices),
+    Modifier(ModifierExports),
+}
+
+pub(crate) struct ModifierExports {
+    pub plan: plan_rule::GuestIndices,
+    pub defaults: Option<default_rule::GuestIndices>,
 }
 
 pub(crate) struct ProviderExports {
@@ -172,7 +177,10 @@ impl ComponentFiles {
                 stores: state_stores::GuestIndices::new(&linked)?,
                 hooks: hooks::GuestIndices::new(&linked)?,
             })),
-            World::Modifier => WorldExports::Modifier(plan_rule::GuestIndices::new(&linked)?),
+            World::Modifier => WorldExports::Modifier(ModifierExports {
+                plan: plan_rule::GuestIndices::new(&linked)?,
+                defaults: default_rule::GuestIndices::new(&linked).ok(),
+            }),
         };
         Ok(LoadedComponent {
             runtime,

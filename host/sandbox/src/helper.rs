@@ -2,14 +2,14 @@
 
 use crate::grants::expand_home;
 use anyhow::{Context, Result, ensure};
-use rustix::process::{Pid, Signal, kill_process_group, setsid};
 use std::{
     path::Path,
     process::{ExitStatus, Stdio},
 };
+use tfwasm_system::children::Background;
 use tokio::{
     io::{AsyncRead, AsyncReadExt},
-    process::{Child, Command},
+    process::Command,
 };
 
 /// How much a helper may write to stdout, and to stderr.
@@ -23,12 +23,12 @@ pub(crate) struct Finished {
 
 /// Runs a command that the caller has checked against the grants. Dropping the future ends it.
 pub(crate) async fn run(command: &[String]) -> Result<Finished> {
-    let mut helper = Helper::start(command)?;
-    let stdout = helper.0.stdout.take().context("it has no stdout")?;
-    let stderr = helper.0.stderr.take().context("it has no stderr")?;
+    let mut helper = start(command)?;
+    let stdout = helper.child.stdout.take().context("it has no stdout")?;
+    let stderr = helper.child.stderr.take().context("it has no stderr")?;
     let (stdout, stderr) = tokio::try_join!(read(stdout), read(stderr))?;
     Ok(Finished {
-        status: helper.0.wait().await?,
+        status: helper.child.wait().await?,
         stdout: String::from_utf8(stdout)
             .ok()
             .context("its output is not UTF-8")?,
@@ -48,38 +48,14 @@ async fn read(pipe: impl AsyncRead + Unpin) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// A running helper. If it is dropped unfinished, it is killed along with whatever it started.
-struct Helper(Child);
-
-impl Helper {
-    fn start(words: &[String]) -> Result<Self> {
-        let (program, arguments) = words.split_first().context("the command is empty")?;
-        let program = expand_home(Path::new(program)).context("the user has no home")?;
-        let mut command = Command::new(program);
-        command
-            .args(arguments)
-            .stdin(Stdio::null())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped());
-        // In a session of its own it can be killed as a group, and a prompt fails instead of waiting unseen.
-        #[expect(
-            unsafe_code,
-            reason = "setsid is one system call, which is safe between fork and exec"
-        )]
-        unsafe {
-            command.pre_exec(|| Ok(setsid().map(drop)?));
-        }
-        Ok(Self(command.spawn().context("it could not be started")?))
-    }
-}
-
-impl Drop for Helper {
-    fn drop(&mut self) {
-        // A child that has been waited for has no ID.
-        if let Some(id) = self.0.id()
-            && let Some(group) = Pid::from_raw(id.cast_signed())
-        {
-            _ = kill_process_group(group, Signal::KILL);
-        }
-    }
+fn start(words: &[String]) -> Result<Background> {
+    let (program, arguments) = words.split_first().context("the command is empty")?;
+    let program = expand_home(Path::new(program)).context("the user has no home")?;
+    let mut command = Command::new(program);
+    command
+        .args(arguments)
+        .stdin(Stdio::null())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped());
+    Background::start(&mut command).context("it could not be started")
 }

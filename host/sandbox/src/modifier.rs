@@ -2,7 +2,10 @@
 
 use crate::{
     Component,
-    bindings::{exports::tfwasm::plugin::plan_rule as wit, path_in, showable},
+    bindings::{
+        exports::tfwasm::plugin::{default_rule, plan_rule as wit},
+        path_in, showable,
+    },
     component::WorldExports,
     instance::{self, InstanceData, Scope},
     runtime::{Allocation, Runtime},
@@ -22,7 +25,12 @@ struct Running {
     runtime: &'static Runtime,
     allocation: Allocation,
     store: Store<InstanceData>,
-    guest: wit::Guest,
+    guest: Exports,
+}
+
+struct Exports {
+    plan: wit::Guest,
+    defaults: Option<default_rule::Guest>,
 }
 
 impl ModifierComponent {
@@ -34,7 +42,7 @@ impl ModifierComponent {
         let mut running = Running::start(&self.0, Allocation::Fresh).await?;
         running
             .call("describe", |guest, store| {
-                guest.call_describe(store).boxed()
+                guest.plan.call_describe(store).boxed()
             })
             .await
     }
@@ -50,15 +58,24 @@ impl Running {
         let (mut store, instance) = instance::start(&scope, loaded)
             .await
             .map_err(|error| error.detail)?;
-        let guest = indices
+        let unloadable = |error| format!("{error:#}");
+        let plan = indices
+            .plan
             .load(&mut store, &instance)
-            .map_err(|error| format!("{error:#}"))?;
+            .map_err(unloadable)?;
+        let defaults = indices
+            .defaults
+            .as_ref()
+            .map(|it| it.load(&mut store, &instance));
         Ok(Self {
             scope,
             runtime: loaded.runtime,
             allocation,
             store,
-            guest,
+            guest: Exports {
+                plan,
+                defaults: defaults.transpose().map_err(unloadable)?,
+            },
         })
     }
 
@@ -67,7 +84,7 @@ impl Running {
         &mut self,
         activity: &str,
         export: impl for<'a> Fn(
-            &'a wit::Guest,
+            &'a Exports,
             &'a mut Store<InstanceData>,
         ) -> BoxFuture<'a, wasmtime::Result<T>>,
     ) -> Result<T, String> {
@@ -115,10 +132,28 @@ impl Modifier for ModifierComponent {
 
 #[async_trait]
 impl ModifierInstance for Running {
+    async fn defaults(&mut self, target: &Target<'_>) -> Result<Vec<Edit>, String> {
+        let defaults = self.call("defaults", |guest, store| {
+            let target = lower(target);
+            Box::pin(async move {
+                match &guest.defaults {
+                    Some(export) => export.call_defaults(store, &target).await,
+                    None => Ok(Err("it does not export `default-rule`".into())),
+                }
+            })
+        });
+        let defaults = defaults.await?;
+        let edit = |default_rule::Default { path, value }| Edit {
+            path: path_in(path),
+            change: Change::SetDefault(value),
+        };
+        Ok(defaults.map_err(showable)?.into_iter().map(edit).collect())
+    }
+
     async fn adjust(&mut self, target: &Target<'_>) -> Result<Vec<Edit>, String> {
         let edits = self.call("adjust", |guest, store| {
             let target = lower(target);
-            Box::pin(async move { guest.call_adjust(store, &target).await })
+            Box::pin(async move { guest.plan.call_adjust(store, &target).await })
         });
         let edits = edits.await?;
         let edit = |wit::Edit { path, change }| {
@@ -149,7 +184,7 @@ impl ModifierInstance for Running {
         };
         let findings = self.call("review", |guest, store| {
             let target = lower(target);
-            Box::pin(async move { guest.call_review(store, &target, action).await })
+            Box::pin(async move { guest.plan.call_review(store, &target, action).await })
         });
         let findings = findings.await?;
         let finding = |finding| match finding {

@@ -89,7 +89,7 @@ async fn a_large_plan_holds_up_neither_another_plan_nor_a_stop() {
     let provider = Provider::new(vec![guest], Vec::new());
     let mut server = Reattach::default();
     server
-        .add("it", move || EngineResponder::new(Ok(&provider)))
+        .add("it", move |_| EngineResponder::new(Ok(&provider)))
         .unwrap();
     let variable: tfwasm_tests::Value = serde_json::from_str(&server.variable()).unwrap();
     let socket = variable["it"]["Addr"]["String"].as_str().unwrap();

@@ -100,7 +100,7 @@ fn provider() -> Provider {
 async fn serve() -> (Reattach, Rpc) {
     let mut server = Reattach::default();
     server
-        .add("faulty", || EngineResponder::new(Ok(&provider())))
+        .add("faulty", |_| EngineResponder::new(Ok(&provider())))
         .unwrap();
     let variable: tfwasm_tests::Value = serde_json::from_str(&server.variable()).unwrap();
     let channel = Channel::open(variable["faulty"]["Addr"]["String"].as_str().unwrap())

@@ -54,6 +54,7 @@ pub enum Right {
     SetComputed,
     Replace,
     Deny,
+    SetDefault,
 }
 
 impl fmt::Display for Right {

@@ -149,6 +149,27 @@ pub enum Format {
     Rfc3339Seconds,
 }
 
+impl Format {
+    pub const ALL: [Self; 16] = [
+        Self::Json,
+        Self::CaseInsensitive,
+        Self::Rfc3339,
+        Self::Duration,
+        Self::IpAddress,
+        Self::Ipv4Address,
+        Self::Ipv6Address,
+        Self::IpPrefix,
+        Self::Ipv4Prefix,
+        Self::Ipv6Prefix,
+        Self::MacAddress,
+        Self::HostName,
+        Self::Trimmed,
+        Self::Yaml,
+        Self::Size,
+        Self::Rfc3339Seconds,
+    ];
+}
+
 /// When two known, non-null values mean the same.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]

@@ -1,9 +1,9 @@
-use tfwasm_sdk::{Text, Type, modifier::*, prelude::*};
+use tfwasm_sdk::{Type, modifier::*, prelude::*};
 use wildmatch::WildMatch;
 
 modifier!(IgnoreKeys);
 
-/// Keeps a map's prior value when the plan differs from it only in the given keys.
+/// Keeps the prior value of a map's given keys.
 #[derive(Model)]
 struct IgnoreKeys {
     /// The keys to ignore. `*` stands for any text and `?` for one character.
@@ -21,25 +21,16 @@ impl Modifier for IgnoreKeys {
             "It works on maps, but is attached to {}",
             target.ty
         );
-        let (Value::Map(prior), Value::Map(planned)) = (&target.prior, &target.planned) else {
-            return Ok(vec![]);
-        };
         let patterns: Vec<_> = self.keys.iter().map(|key| WildMatch::new(key)).collect();
-        let is_relevant =
-            |(key, _): &(&Text, &Value)| !patterns.iter().any(|pattern| pattern.matches(key));
-        let relevant_before = prior.iter().filter(is_relevant);
-        let relevant_after = planned.iter().filter(is_relevant);
-        // An unknown value equals no prior one, so a real edit that is not known yet is never hidden.
-        if prior != planned && relevant_before.eq(relevant_after) {
-            Ok(vec![Edit::keep_prior()])
-        } else {
-            Ok(vec![])
-        }
+        let is_ignored = |key: &str| patterns.iter().any(|pattern| pattern.matches(key));
+        let places = ignored_keys(&target.prior, &target.planned, is_ignored);
+        let keep = |place| Edit::keep_prior().at(place);
+        Ok(places.into_iter().map(keep).collect())
     }
 }
 
 #[test]
-fn keeps_the_prior_map_only_if_nothing_else_differs() {
+fn keeps_the_whole_prior_map_only_if_nothing_else_differs() {
     let map = |entries: &[(&str, i32)]| {
         BTreeMap::from_iter(entries.iter().map(|&(key, n)| (key.to_owned(), n)))
     };
@@ -52,6 +43,7 @@ fn keeps_the_prior_map_only_if_nothing_else_differs() {
         modifier.adjust(&target).unwrap()
     };
     assert_eq!(edits(&[("env", 1), ("scanner", 2)]), [Edit::keep_prior()]);
-    assert_eq!(edits(&[("env", 2), ("scanned", 2)]), []);
+    let one_key = Edit::keep_prior().at(tfwasm_sdk::Path::default().key("scanned"));
+    assert_eq!(edits(&[("env", 2), ("scanned", 2)]), [one_key]);
     assert_eq!(edits(&[("scanned", 1)]), []);
 }

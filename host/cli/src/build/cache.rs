@@ -9,19 +9,19 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use std::{
     cell::OnceCell,
-    fs::{self, DirBuilder, File},
-    os::unix::fs::{DirBuilderExt, MetadataExt},
+    fs::{self, File},
     path::{Path, PathBuf},
     time::{Duration, SystemTime},
 };
 use tempfile::TempDir;
 use tfwasm_host::{DESCRIPTION, PRECOMPILED, WASM};
 use tfwasm_sandbox::{Component, Limits, World};
+use tfwasm_system::{Forbidden, private};
 
 const RECEIPT: &str = "receipt.json";
+/// Held during a build. Its time of change says when the folder was last used.
+const LOCK: &str = "lock";
 const UNUSED_FOR: Duration = Duration::from_secs(14 * 24 * 3600);
-const OTHERS_MAY_WRITE: u32 = 0o022;
-const OTHERS_HAVE_ACCESS: u32 = 0o077;
 /// Clients accept no larger schema.
 const DESCRIPTION_BYTES: usize = 64 << 20;
 
@@ -55,10 +55,16 @@ impl Cache {
     pub fn prepare(&self, name: &str, wasm: &[u8], limits: Limits) -> Result<Prepared> {
         let sha256 = digest(wasm);
         let prepare_in = |root: &Path| prepare(root, &sha256, name, wasm, limits);
-        match private_folder().and_then(|root| prepare_in(&root)) {
+        let root = tfwasm_sandbox::compiler_key().and_then(|key| private_folder(&key));
+        match root.and_then(|root| prepare_in(&root)) {
             Err(error) if !error.is::<BadComponent>() => prepare_in(self.scratch(&error)?),
             outcome => outcome,
         }
+    }
+
+    /// Where the hashes and schemas of native providers are kept.
+    pub fn folder_for_natives(&self) -> Result<PathBuf> {
+        private_folder("native").or_else(|error| Ok(self.scratch(&error)?.into()))
     }
 
     /// Warns, the first time, of why the cache is not used.
@@ -82,28 +88,22 @@ impl std::fmt::Display for BadComponent {
     }
 }
 
-fn private_folder() -> Result<PathBuf> {
+fn private_folder(name: &str) -> Result<PathBuf> {
     let root = match std::env::var_os("TFWASM_CACHE_DIR").filter(|root| !root.is_empty()) {
         Some(root) => std::path::absolute(root)?,
         None => etcetera::choose_base_strategy()?.cache_dir().join("tfwasm"),
     };
-    let folder = root.join(tfwasm_sandbox::compiler_key()?);
-    let created = DirBuilder::new()
-        .recursive(true)
-        .mode(0o700)
-        .create(&folder);
-    created.with_context(|| format!("cannot create {}", folder.display()))?;
-    ensure_private(&root, OTHERS_MAY_WRITE)?;
-    ensure_private(&folder, OTHERS_HAVE_ACCESS)?;
+    let folder = root.join(name);
+    private::create_folder(&folder)
+        .with_context(|| format!("cannot create {}", folder.display()))?;
+    ensure_private(&root, Forbidden::Writing)?;
+    ensure_private(&folder, Forbidden::Anything)?;
     Ok(folder)
 }
 
-fn ensure_private(folder: &Path, forbidden_mode: u32) -> Result<()> {
-    let metadata = fs::metadata(folder)?;
-    let is_ours = metadata.uid() == rustix::process::geteuid().as_raw();
-    let is_closed = metadata.mode() & forbidden_mode == 0;
+fn ensure_private(folder: &Path, forbidden: Forbidden) -> Result<()> {
     ensure!(
-        is_ours && is_closed,
+        private::is_private(folder, forbidden)?,
         "{} is open to other users",
         folder.display()
     );
@@ -114,7 +114,7 @@ fn prepare(root: &Path, sha256: &str, name: &str, wasm: &[u8], limits: Limits) -
     let folder = root.join(sha256);
     fs::create_dir_all(&folder).with_context(|| format!("cannot create {}", folder.display()))?;
     // Of several builds at once, one compiles and the others find its work.
-    let lock = File::open(&folder)?;
+    let lock = File::create(folder.join(LOCK))?;
     lock.lock()?;
     // Keeps it from being pruned.
     let _ = lock.set_modified(SystemTime::now());
@@ -182,7 +182,7 @@ fn compile(folder: &Path, name: &str, wasm: &[u8], limits: Limits) -> Result<(St
 /// Each edit of a guest leaves a component behind.
 fn prune(root: &Path) {
     for entry in fs::read_dir(root).into_iter().flatten().flatten() {
-        let used = entry.metadata().and_then(|metadata| metadata.modified());
+        let used = fs::metadata(entry.path().join(LOCK)).and_then(|lock| lock.modified());
         if used.is_ok_and(|used| used.elapsed().is_ok_and(|age| age > UNUSED_FOR)) {
             let _ = fs::remove_dir_all(entry.path());
         }

@@ -34,7 +34,7 @@ struct Artifact {
 
 /// Gives the component's path. Cargo shows its own progress and errors.
 pub fn build(folder: &Path) -> Result<PathBuf> {
-    let folder = folder.canonicalize()?;
+    let folder = tfwasm_system::paths::real(folder)?;
     let profile = if tfwasm_engine::debugging() {
         "tfwasm-debug"
     } else {

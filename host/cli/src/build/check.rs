@@ -2,13 +2,17 @@
 
 use super::{Built, cache::digest};
 use crate::{
+    conditions::When,
     console::did_you_mean,
-    manifest::{ComponentSource, Manifest, Mistakes, check_grants},
+    manifest::{ComponentSource, Manifest, Mistakes, ModifierTable, check_grants},
 };
 use anyhow::Result;
 use std::collections::BTreeSet;
-use tfwasm_engine::{Culprit, Problem, Provider};
-use tfwasm_wit::schema::Kind;
+use tfwasm_engine::{Culprit, Problem, Provider, StockRule};
+use tfwasm_wit::schema::{Kind, Right};
+
+const ONE_LINE: &str = "a name is one line of text";
+const UNNAMED: &str = "without `name`, it is called after its source";
 
 /// What can be known before anything is built.
 pub fn sources(manifest: &Manifest, sources: &[ComponentSource]) -> Result<(), Mistakes> {
@@ -43,12 +47,8 @@ pub fn sources(manifest: &Manifest, sources: &[ComponentSource]) -> Result<(), M
             );
             report("source", "a prebuilt modifier must be pinned", &remedy);
         }
-        if source.name.trim().is_empty() || source.name.contains(char::is_control) {
-            report(
-                "name",
-                "a name is one line of text",
-                "without `name`, it is called after its source",
-            );
+        if !is_one_line(&source.name) {
+            report("name", ONE_LINE, UNNAMED);
         }
         // One modifier may well be listed twice, with other settings.
         if !source.is_modifier && !guest_names.insert(&source.name) {
@@ -60,15 +60,68 @@ pub fn sources(manifest: &Manifest, sources: &[ComponentSource]) -> Result<(), M
         }
     }
     for (index, modifier) in manifest.modifiers.iter().enumerate() {
-        if modifier.attach.is_empty() {
+        let mut report = |key: &str, message: &str, remedy: &str| {
             mistakes.add(manifest.document.mistake(
-                &format!("modifier.{index}.attach"),
-                "this attaches it nowhere",
-                "give a pattern, such as `*` for every resource type or `*.tags` for an attribute",
+                &format!("modifier.{index}.{key}"),
+                message,
+                remedy,
             ));
+        };
+        if modifier.attach.is_empty() {
+            let remedy =
+                "give a pattern, such as `*` for every resource type or `*.tags` for an attribute";
+            report("attach", "this attaches it nowhere", remedy);
         }
+        let only_denies = modifier.may.iter().all(|&right| right == Right::Deny);
+        if !only_denies && modifier.when.as_ref().is_some_and(When::reads_action) {
+            let remedy = "the action is not known until every edit has been made";
+            report(
+                "when",
+                "only a modifier that just denies gets `action`",
+                remedy,
+            );
+        }
+        check_stock_rule(modifier, report);
     }
     mistakes.into_result()
+}
+
+fn check_stock_rule(modifier: &ModifierTable, mut report: impl FnMut(&str, &str, &str)) {
+    let Some(name) = modifier.stock_name() else {
+        return;
+    };
+    let Some(rule) = modifier.stock_rule() else {
+        let known = StockRule::ALL.map(|rule| rule.to_string());
+        let remedy = did_you_mean(name, known.iter().map(String::as_str));
+        let remedy = remedy.unwrap_or(format!("the stock rules are {}", known.join(", ")));
+        return report(
+            "source",
+            &format!("there is no stock rule `{name}`"),
+            &remedy,
+        );
+    };
+    if !modifier.may.contains(&rule.right()) {
+        let remedy = format!("write `may = [\"{}\"]`", rule.right());
+        report(
+            "may",
+            &format!("`{rule}` can do nothing without its right"),
+            &remedy,
+        );
+    }
+    if modifier.sha256.is_some() {
+        report(
+            "sha256",
+            "a stock rule cannot be pinned",
+            "it is part of tfwasm",
+        );
+    }
+    if !modifier.name.as_deref().is_none_or(is_one_line) {
+        report("name", ONE_LINE, UNNAMED);
+    }
+}
+
+fn is_one_line(name: &str) -> bool {
+    !name.trim().is_empty() && !name.contains(char::is_control)
 }
 
 /// The schemas, and how the manifest fits them.
@@ -92,7 +145,7 @@ pub fn provider(built: &Built) -> Result<()> {
         let modifier = |index: usize| {
             format!(
                 "for modifier {}, {message}",
-                built.package.modifiers[index].code.name
+                built.package.modifiers[index].name
             )
         };
         match culprit {
@@ -108,6 +161,8 @@ pub fn provider(built: &Built) -> Result<()> {
                     Some(remedy),
                 );
             }
+            // A native provider's schema is known only once a client asks for it.
+            Culprit::Pattern(..) if !built.manifest.natives.is_empty() => {}
             Culprit::Pattern(index, position) => {
                 let remedy =
                     nearest_place(&provider, &built.package.modifiers[index].attach[position]);

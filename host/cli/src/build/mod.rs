@@ -14,9 +14,13 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 use std::{
     path::{Path, PathBuf},
+    sync::Arc,
     time::Instant,
 };
-use tfwasm_host::{DefinitionSpan, Package, PackagedCode, PackagedGuest, PackagedModifier};
+use tfwasm_engine::AttachedModifier;
+use tfwasm_host::{
+    DefinitionSpan, ModifierCode, Package, PackagedCode, PackagedGuest, PackagedModifier,
+};
 use tfwasm_wit::{
     Text, Value,
     schema::{Kind, RequestedGrants},
@@ -24,6 +28,7 @@ use tfwasm_wit::{
 
 pub struct Built {
     pub manifest: Manifest,
+    /// For a manifest with no `[provider]`, it has only modifiers.
     pub package: Package,
     /// In the order of [`Manifest::sources`].
     pub components: Vec<BuiltComponent>,
@@ -51,12 +56,24 @@ pub fn build(folder: &Path, cache: &Cache) -> Result<Built> {
         components,
     };
     check::provider(&built)?;
-    let seconds = started.elapsed().as_secs_f64();
-    console::status(
-        "Built",
-        format_args!("{} in {seconds:.2}s", built.manifest.provider),
-    );
+    if let Some(release) = &built.manifest.provider {
+        let seconds = started.elapsed().as_secs_f64();
+        console::status("Built", format_args!("{release} in {seconds:.2}s"));
+    }
     Ok(built)
+}
+
+impl Built {
+    /// The package's modifiers, each with its `when`.
+    pub fn modifiers(&self) -> Result<Vec<AttachedModifier>> {
+        let mut modifiers = self.package.attached_modifiers()?;
+        for (modifier, table) in modifiers.iter_mut().zip(&self.manifest.modifiers) {
+            if let Some(when) = &table.when {
+                modifier.when = Some(Arc::new(when.clone()));
+            }
+        }
+        Ok(modifiers)
+    }
 }
 
 fn assemble(
@@ -82,9 +99,18 @@ fn assemble(
         });
     }
     let mut modifiers = Vec::new();
-    for (index, modifier) in manifest.modifiers.iter().enumerate() {
+    let mut next_component = guests.len();
+    for modifier in &manifest.modifiers {
+        let code = match modifier.stock_rule() {
+            Some(rule) => ModifierCode::Stock(rule),
+            None => {
+                next_component += 1;
+                ModifierCode::Component(code(next_component - 1))
+            }
+        };
         modifiers.push(PackagedModifier {
-            code: code(guests.len() + index),
+            name: manifest.modifier_name(modifier),
+            code,
             attach: modifier.attach.clone(),
             may: modifier.may.clone(),
             config: Value::from(&to_json(modifier.config.clone().into())),
@@ -92,9 +118,10 @@ fn assemble(
             sensitive: modifier.sensitive,
         });
     }
+    let release = manifest.provider.as_ref();
     Ok(Package {
-        address: manifest.provider.address.to_string(),
-        version: manifest.provider.version.clone(),
+        address: release.map(|it| it.address.to_string()).unwrap_or_default(),
+        version: release.map(|it| it.version.clone()).unwrap_or_default(),
         guests,
         modifiers,
     })

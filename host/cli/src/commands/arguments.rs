@@ -14,7 +14,7 @@ fn examples(lines: &[&str]) -> String {
     format!("{style}Examples:{style:#}\n  {}", lines.join("\n  "))
 }
 
-/// Build, run and package Terraform and OpenTofu providers that are WebAssembly components
+/// Build Terraform and OpenTofu providers as WebAssembly components, and stand in front of native ones
 #[derive(Parser)]
 #[command(name = "tfwasm", version, styles = STYLES)]
 #[command(after_help = examples(&["tfwasm new notes", "tfwasm run notes -- terraform apply", "tfwasm help install"]))]
@@ -43,6 +43,16 @@ pub struct Served {
     pub debug: bool,
 }
 
+#[derive(Args)]
+pub struct Hosts {
+    /// Package for every platform in this folder, which holds OS_ARCH/tfwasm-host for each
+    #[arg(long = "hosts", value_name = "DIR")]
+    pub folder: Option<PathBuf>,
+    /// Also package for the platform of this tfwasm-host executable, which must be of the same release; repeatable
+    #[arg(long = "host", value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+}
+
 #[derive(Subcommand)]
 pub enum Command {
     /// Start a provider or a modifier
@@ -69,14 +79,32 @@ pub enum Command {
         #[arg(long, value_name = "PATH")]
         mirror: Option<PathBuf>,
     },
+    /// Write a tfwasm.toml that stands in front of the providers in a lock file
+    #[command(after_help = examples(&["tfwasm adopt", "tfwasm adopt infra"]))]
+    Adopt {
+        /// The folder that holds .terraform.lock.hcl
+        #[arg(default_value = ".")]
+        dir: PathBuf,
+    },
     /// Serve providers from one process for one command
     #[command(after_help = examples(&["tfwasm run -- terraform plan", "tfwasm run --debug -- terraform apply", "tfwasm run notes dns -- tofu -chdir=infra apply"]))]
     Run {
         #[command(flatten)]
         served: Served,
+        /// Afterwards, list each resource type and attribute that each modifier acted on
+        #[arg(long)]
+        explain: bool,
         /// The command, whose exit status becomes that of tfwasm
         #[arg(last = true, required = true)]
         command: Vec<OsString>,
+    },
+    /// Try the modifiers on a plan's JSON, with no client or credentials; fail if one denies
+    #[command(after_help = examples(&["tfwasm try plan.json", "terraform show -json saved.tfplan | tfwasm try - rules"]))]
+    Try {
+        /// What `terraform show -json` printed for a saved plan, or - for stdin
+        plan: PathBuf,
+        #[command(flatten)]
+        project: Project,
     },
     /// Serve providers until stopped, and print TF_REATTACH_PROVIDERS
     #[command(after_help = examples(&["tfwasm serve notes dns", "tfwasm serve --watch"]))]
@@ -121,21 +149,20 @@ pub enum Command {
     /// Show what a component offers and what access it asks for
     #[command(after_help = examples(&["tfwasm inspect downloaded.wasm", "tfwasm inspect notes"]))]
     Inspect {
-        /// A .wasm file, a folder that holds tfwasm.toml, or a crate. Crates are built, which runs their code
+        /// A .wasm file, a stock rule, a folder that holds tfwasm.toml, or a crate. Crates are built, which runs their code
         #[arg(value_name = "FILE_OR_DIR", default_value = ".")]
         path: PathBuf,
     },
     /// Write a Registry release
-    #[command(after_help = examples(&["tfwasm package --sign release@example.com", "tfwasm package --host mac/tfwasm-host"]))]
+    #[command(after_help = examples(&["tfwasm package --sign release@example.com", "tfwasm package --hosts path/to/hosts"]))]
     Package {
         #[command(flatten)]
         project: Project,
         /// Where the files go [default: DIR/dist]
         #[arg(long, value_name = "PATH")]
         out: Option<PathBuf>,
-        /// Also package for the platform of this tfwasm-host executable, which must be of the same release; repeatable
-        #[arg(long = "host", value_name = "FILE")]
-        hosts: Vec<PathBuf>,
+        #[command(flatten)]
+        hosts: Hosts,
         /// Sign SHA256SUMS with this RSA or DSA key of GPG: a fingerprint or an e-mail address
         #[arg(long, value_name = "KEY")]
         sign: Option<String>,

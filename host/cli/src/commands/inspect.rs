@@ -11,7 +11,8 @@ use crate::{
 use anyhow::{Context, Result, ensure};
 use serde_json::json;
 use std::{collections::BTreeSet, path::Path};
-use tfwasm_host::{PackagedGuest, PackagedModifier};
+use tfwasm_engine::StockRule;
+use tfwasm_host::{ModifierCode, PackagedGuest, PackagedModifier};
 use tfwasm_sandbox::{Grants, Limits};
 use tfwasm_wit::schema::{GuestDescription, Kind, ModifierDescription, Right};
 
@@ -21,7 +22,14 @@ const MALFORMED: &str = "the component's description is malformed";
 type Row = (&'static str, Vec<String>);
 
 pub fn inspect(path: &Path, cache: &Cache) -> Result<String> {
-    if path.join(manifest::FILE).exists() {
+    let is_named = |rule: &StockRule| path.as_os_str() == format!("stock:{rule}").as_str();
+    if let Some(rule) = StockRule::ALL.into_iter().find(is_named) {
+        Ok(table(
+            "stock rule",
+            &rule.to_string(),
+            modifier_rows(&rule.description()),
+        ))
+    } else if path.join(manifest::FILE).exists() {
         inspect_provider(path, cache)
     } else {
         inspect_component(path, cache)
@@ -49,16 +57,30 @@ fn inspect_component(path: &Path, cache: &Cache) -> Result<String> {
 
 fn inspect_provider(folder: &Path, cache: &Cache) -> Result<String> {
     let built = build::build(folder, cache)?;
-    let mut granted = Vec::new();
-    for guest in &built.package.guests {
-        granted.push((&guest.code.name, granted_to_guest(guest)));
+    let mut components = built.components.iter();
+    let mut reports = Vec::new();
+    for (guest, built) in built.package.guests.iter().zip(&mut components) {
+        reports.push(report(
+            &guest.code.name,
+            &built.file,
+            &built.prepared,
+            granted_to_guest(guest),
+        )?);
     }
     for modifier in &built.package.modifiers {
-        granted.push((&modifier.code.name, granted_to_modifier(modifier)));
-    }
-    let mut reports = Vec::new();
-    for ((name, granted), component) in granted.into_iter().zip(&built.components) {
-        reports.push(report(name, &component.file, &component.prepared, granted)?);
+        let granted = granted_to_modifier(modifier);
+        if let ModifierCode::Stock(rule) = modifier.code {
+            let mut rows = modifier_rows(&rule.description());
+            rows.push(("granted", vec![granted]));
+            reports.push(table("stock rule", &modifier.name, rows));
+        } else if let Some(built) = components.next() {
+            reports.push(report(
+                &modifier.name,
+                &built.file,
+                &built.prepared,
+                granted,
+            )?);
+        }
     }
     Ok(reports.join("\n"))
 }
@@ -88,7 +110,8 @@ fn granted_to_modifier(modifier: &PackagedModifier) -> String {
 
 fn report(name: &str, file: &Path, prepared: &Prepared, granted: String) -> Result<String> {
     let (role, described) = if prepared.receipt.is_modifier {
-        ("modifier", modifier_rows(&prepared.description)?)
+        let description = serde_json::from_str(&prepared.description).context(MALFORMED)?;
+        ("modifier", modifier_rows(&description))
     } else {
         ("guest", guest_rows(&prepared.description)?)
     };
@@ -99,7 +122,10 @@ fn report(name: &str, file: &Path, prepared: &Prepared, granted: String) -> Resu
     rows.extend(described);
     rows.push(("granted", vec![granted]));
     rows.push(("imports", vec![wit_packages(&prepared.receipt.imports)]));
+    Ok(table(role, name, rows))
+}
 
+fn table(role: &str, name: &str, rows: Vec<Row>) -> String {
     let mut report = format!("{role} {}\n", one_line(name));
     for (mut label, lines) in rows {
         for line in lines.iter().filter(|line| !line.is_empty()) {
@@ -107,20 +133,19 @@ fn report(name: &str, file: &Path, prepared: &Prepared, granted: String) -> Resu
             label = "";
         }
     }
-    Ok(report)
+    report
 }
 
-fn modifier_rows(description: &str) -> Result<Vec<Row>> {
-    let modifier: ModifierDescription = serde_json::from_str(description).context(MALFORMED)?;
+fn modifier_rows(modifier: &ModifierDescription) -> Vec<Row> {
     let settings = modifier
         .settings
         .attributes()
         .map(|(name, node)| schema::tree::summary(name, node));
-    Ok(vec![
+    vec![
         ("does", vec![modifier.description.clone()]),
         ("settings", settings.collect()),
         ("asks for", vec![rights(&modifier.rights)]),
-    ])
+    ]
 }
 
 fn guest_rows(description: &str) -> Result<Vec<Row>> {

@@ -7,16 +7,18 @@ use crate::{
 };
 use anyhow::{Context, Result};
 use etcetera::BaseStrategy;
-use rustix::fs::{CWD, RenameFlags, renameat_with};
 use std::{
-    env,
-    fs::{self, Permissions},
-    os::unix::fs::PermissionsExt,
+    env, fs,
     path::{Path, PathBuf},
 };
+use tfwasm_system::files::{permissions, replace_folder};
 
 /// Where Terraform and OpenTofu both look, unless they have a `provider_installation` block.
 pub fn default_mirror() -> Result<PathBuf> {
+    if cfg!(windows) {
+        let settings = etcetera::choose_base_strategy()?.config_dir();
+        return Ok(settings.join("terraform.d").join("plugins"));
+    }
     let home = env::home_dir().context("there is no home folder, so give --mirror")?;
     let dot_folder = home.join(".terraform.d");
     // OpenTofu keeps its settings and credentials in the XDG folders only while there is no
@@ -35,7 +37,7 @@ pub fn default_mirror() -> Result<PathBuf> {
 }
 
 pub fn install(built: &Built, mirror: &Path) -> Result<()> {
-    let release = &built.manifest.provider;
+    let release = built.manifest.release()?;
     let host = HostExecutable::own()?;
     let version = mirror.join(release.address.folder()).join(&release.version);
     let folder = version.join(host.platform.name);
@@ -53,12 +55,14 @@ pub fn install(built: &Built, mirror: &Path) -> Result<()> {
     let staged = staging.path().join("package");
     for (name, file) in contents {
         files::write(&staged.join(&name), &file.bytes)?;
-        fs::set_permissions(staged.join(name), Permissions::from_mode(file.mode))?;
+        if let Some(permissions) = permissions(file.mode) {
+            fs::set_permissions(staged.join(name), permissions)?;
+        }
     }
-    // One step, so that a client sees the old package or the new one, and never a mixture.
+    // Whole, so that a client sees the old package or the new one, and never a mixture.
     let is_new = fs::rename(&staged, &folder).is_ok();
     if !is_new {
-        renameat_with(CWD, &staged, CWD, &folder, RenameFlags::EXCHANGE)
+        replace_folder(&folder, &staged)
             .with_context(|| format!("cannot replace {}", folder.display()))?;
     }
     console::status(

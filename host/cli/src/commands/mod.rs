@@ -3,11 +3,14 @@
 mod arguments;
 mod inspect;
 mod install;
+mod natives;
 mod new;
 mod release;
 mod schema;
 mod serve;
+mod summary;
 mod supervise;
+mod trial;
 mod watch;
 
 use crate::{
@@ -31,7 +34,15 @@ pub fn run() -> Result<ExitCode> {
             let mirror = mirror.map_or_else(install::default_mirror, Ok)?;
             install::install(&build(&project.dir, cache)?, &mirror)?;
         }
-        Command::Run { served, command } => return serve::run(&served, &command, cache),
+        Command::Adopt { dir } => natives::adopt(&dir)?,
+        Command::Run {
+            served,
+            explain,
+            command,
+        } => return serve::run(&served, &command, explain, cache),
+        Command::Try { plan, project } => {
+            return trial::try_rules(&build(&project.dir, cache)?, &plan);
+        }
         Command::Serve { served, watch } => serve::serve(&served, watch, cache)?,
         Command::Schema {
             project,

@@ -7,7 +7,7 @@ use crate::{
 use anyhow::{Context, Result, anyhow, ensure};
 use std::{fs, path::Path};
 
-/// The name and text of each file that `build.rs` embeds.
+/// The name and text of each file that the build script embeds.
 const EMBEDDED: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/embedded.rs"));
 
 const VENDOR: &str = "vendor/tfwasm";
@@ -36,7 +36,10 @@ pub fn new(folder: &Path, is_modifier: bool) -> Result<()> {
     );
 
     let kind = if is_modifier { "modifier" } else { "provider" };
-    let fill = |text: &str| text.replace("__name__", &name);
+    let fill = |text: &str| {
+        text.replace("__name__", &name)
+            .replace("__tfwasm_version__", env!("CARGO_PKG_VERSION"))
+    };
     for (path, text) in embedded("templates/common/").chain(embedded(&format!("templates/{kind}/")))
     {
         files::write(&folder.join(fill(path)), fill(text).as_bytes())?;
@@ -85,32 +88,12 @@ pub fn update_vendor(project: &Path) -> Result<()> {
 fn vendor(project: &Path) -> Result<()> {
     let folder = project.join(VENDOR);
     for (path, text) in embedded("vendor/") {
-        let text = if path == "Cargo.toml" {
-            &guest_workspace(text)?
-        } else {
-            text
-        };
         files::write(&folder.join(path), text.as_bytes())?;
     }
     files::write(
         &folder.join(EDITOR_SCHEMA),
         manifest::json_schema().as_bytes(),
     )
-}
-
-/// Our own workspace, from which the vendored crates inherit, with only those as members.
-fn guest_workspace(root: &str) -> Result<String> {
-    let mut root: toml::Table = root.parse()?;
-    root.retain(|key, _| key == "workspace");
-    let workspace = root["workspace"]
-        .as_table_mut()
-        .context("the embedded workspace is malformed")?;
-    let members: Vec<_> = embedded("vendor/")
-        .filter_map(|(path, _)| path.strip_suffix("/Cargo.toml"))
-        .collect();
-    workspace.insert("members".into(), members.into());
-    workspace.remove("default-members");
-    Ok(root.to_string())
 }
 
 fn embedded(folder: &str) -> impl Iterator<Item = (&'static str, &'static str)> {

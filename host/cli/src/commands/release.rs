@@ -1,16 +1,17 @@
 //! `tfwasm package`: the files of a Registry release.
 
+use super::arguments::Hosts;
 use crate::{
     build::{Built, cache::digest},
     console, files,
-    package::{self, Contents, HostExecutable, Platform},
+    package::{self, Contents, HostExecutable, NOT_STATIC, Platform},
 };
 use anyhow::{Context, Result, ensure};
 use std::{
     collections::{BTreeMap, btree_map::Entry},
     fs,
     io::{Cursor, Write},
-    path::{Path, PathBuf},
+    path::Path,
     process::Command,
 };
 use zip::{DateTime, ZipWriter, write::SimpleFileOptions};
@@ -20,8 +21,8 @@ const REGISTRY_MANIFEST: &str = "{\"version\":1,\"metadata\":{\"protocol_version
 /// OpenPGP's numbers for RSA, RSA for signing only, and DSA.
 const ACCEPTED_ALGORITHMS: [&str; 3] = ["1", "3", "17"];
 
-pub fn release(built: &Built, out: &Path, hosts: &[PathBuf], key: Option<&str>) -> Result<()> {
-    let release = &built.manifest.provider;
+pub fn release(built: &Built, out: &Path, hosts: &Hosts, key: Option<&str>) -> Result<()> {
+    let release = built.manifest.release()?;
     let stem = format!("{}_{}", release.address.file_stem(), release.version);
     let mut assets = BTreeMap::new();
     assets.insert(
@@ -29,9 +30,12 @@ pub fn release(built: &Built, out: &Path, hosts: &[PathBuf], key: Option<&str>) 
         Vec::from(REGISTRY_MANIFEST),
     );
     for (platform, host) in hosts_by_platform(hosts)? {
-        console::status("Packaging", format_args!("{release} for {}", platform.name));
+        console::status("Packaging", format_args!("{release} for {platform}"));
+        if !host.starts_anywhere() {
+            console::warning(format_args!("the host for {platform} {NOT_STATIC}"));
+        }
         let zipped = zip(package::contents(built, host)?)?;
-        assets.insert(format!("{stem}_{}.zip", platform.name), zipped);
+        assets.insert(format!("{stem}_{platform}.zip"), zipped);
     }
     let sums: String = assets
         .iter()
@@ -56,21 +60,24 @@ pub fn release(built: &Built, out: &Path, hosts: &[PathBuf], key: Option<&str>) 
     Ok(())
 }
 
-/// The hosts that were given, and our own unless one of them is for this platform.
-fn hosts_by_platform(given: &[PathBuf]) -> Result<BTreeMap<Platform, HostExecutable>> {
-    let mut hosts = BTreeMap::new();
-    for path in given {
-        let host = HostExecutable::read(path)
-            .with_context(|| format!("cannot use {} as a host", path.display()))?;
-        let platform = host.platform;
-        ensure!(
-            !hosts.contains_key(&platform),
-            "two hosts were given for {}",
-            platform.name
-        );
-        hosts.insert(platform, host);
+/// The hosts that were given. Without a folder of them, our own is added unless one is for this platform.
+fn hosts_by_platform(given: &Hosts) -> Result<BTreeMap<&'static str, HostExecutable>> {
+    let mut all = match &given.folder {
+        Some(folder) => HostExecutable::read_all(folder)?,
+        None => Vec::new(),
+    };
+    for file in &given.files {
+        all.push(HostExecutable::read(file)?);
     }
-    if let Entry::Vacant(own) = hosts.entry(Platform::current()?) {
+    let mut hosts = BTreeMap::new();
+    for host in all {
+        let platform = host.platform.name;
+        let earlier = hosts.insert(platform, host);
+        ensure!(earlier.is_none(), "two hosts were given for {platform}");
+    }
+    if given.folder.is_none()
+        && let Entry::Vacant(own) = hosts.entry(Platform::current()?.name)
+    {
         own.insert(HostExecutable::own()?);
     }
     Ok(hosts)
@@ -82,6 +89,7 @@ fn zip(contents: Contents) -> Result<Vec<u8>> {
     for (name, file) in contents {
         let options = SimpleFileOptions::default()
             .last_modified_time(DateTime::DEFAULT)
+            .system(zip::System::Unix)
             .unix_permissions(file.mode);
         zip.start_file(name, options)?;
         zip.write_all(&file.bytes)?;

@@ -11,7 +11,7 @@ use tfwasm_wit::schema::Definition;
 
 /// Prints the whole schema, or that of the type or function called `only`.
 pub fn show(built: &Built, as_json: bool, only: Option<&str>) -> Result<()> {
-    let address = &built.manifest.provider.address;
+    let address = &built.manifest.release()?.address;
     let provider = built.package.provider()?;
     let mut definitions = schema::definitions(&provider)?;
     if let Some(name) = only {

@@ -1,70 +1,35 @@
 //! Runs a command beside the providers, as if nothing stood between it and its caller.
 
+use crate::console;
 use anyhow::Result;
-use rustix::process::{Pid, Signal, kill_process, kill_process_group};
-use std::{
-    ffi::OsString, fs::File, io::ErrorKind, os::unix::process::ExitStatusExt, process::ExitCode,
+use std::{io::ErrorKind, process::ExitCode};
+use tfwasm_system::{
+    children::{Foreground, exit_code},
+    signals::Signals,
 };
-use tfwasm_protocol::Reattach;
-use tokio::{
-    process::Command,
-    signal::unix::{SignalKind, signal},
-};
+use tokio::process::Command;
 
 /// Gives the command's exit status, in the shell's convention for one that was killed or never started.
-pub async fn supervise(
-    program: &OsString,
-    arguments: &[OsString],
-    reattach: String,
-) -> Result<ExitCode> {
-    let mut interrupts = signal(SignalKind::interrupt())?;
-    let mut terminations = signal(SignalKind::terminate())?;
-    let mut hangups = signal(SignalKind::hangup())?;
-
-    // A client abandons what it is creating when interrupted twice, so it must hear each interrupt exactly once.
-    // A terminal tells our whole process group. Without one, the command gets a group of its own and we tell it.
-    let on_terminal = File::open("/dev/tty").is_ok();
-    let mut command = Command::new(program);
-    command.args(arguments).env(Reattach::VARIABLE, reattach);
-    if !on_terminal {
-        command.process_group(0);
-    }
-    let mut child = match command.spawn() {
-        Ok(child) => child,
+///
+/// A client abandons what it is creating when interrupted twice, so it must hear each interrupt exactly once.
+pub async fn supervise(mut command: Command) -> Result<ExitCode> {
+    let mut signals = Signals::listen()?;
+    let mut running = match Foreground::start(&mut command) {
+        Ok(running) => running,
         Err(error) => {
-            let status = if error.kind() == ErrorKind::NotFound {
-                127
-            } else {
-                126
+            let status = match error.kind() {
+                ErrorKind::NotFound => 127,
+                _ => 126,
             };
-            crate::console::error(
-                &anyhow::Error::new(error).context(format!("cannot run {}", program.display())),
-            );
+            let program = command.as_std().get_program().display();
+            console::error(&anyhow::Error::new(error).context(format!("cannot run {program}")));
             return Ok(status.into());
         }
     };
-
-    let pid = child
-        .id()
-        .and_then(|id| Pid::from_raw(id as i32))
-        .expect("a running child has an ID");
-    let forward = if on_terminal {
-        kill_process
-    } else {
-        kill_process_group
-    };
-    let status = loop {
-        // Forwarding fails only when the command has just ended.
-        let _ = tokio::select! {
-            status = child.wait() => break status?,
-            _ = interrupts.recv(), if !on_terminal => forward(pid, Signal::INT),
-            _ = hangups.recv(), if !on_terminal => forward(pid, Signal::HUP),
-            _ = terminations.recv() => forward(pid, Signal::TERM),
-        };
-    };
-    let code = match status.code() {
-        Some(code) => code,
-        None => 128 + status.signal().unwrap_or(0),
-    };
-    Ok(ExitCode::from(code as u8))
+    loop {
+        tokio::select! {
+            status = running.child.wait() => return Ok(exit_code(status?).into()),
+            signal = signals.next() => running.pass_on(signal),
+        }
+    }
 }

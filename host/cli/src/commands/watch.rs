@@ -11,8 +11,7 @@ use std::{
     path::{Path, PathBuf},
     time::SystemTime,
 };
-use tfwasm_engine::Provider;
-use tfwasm_host::Package;
+use tfwasm_engine::{AttachedModifier, Provider};
 use tfwasm_protocol::EngineResponder;
 use tokio::sync::watch::Sender;
 
@@ -21,7 +20,8 @@ type Stamps = BTreeMap<PathBuf, (SystemTime, u64)>;
 
 pub struct Watched {
     folder: PathBuf,
-    package: Package,
+    /// The first build, or the last good one.
+    pub built: Built,
     provider: Sender<Provider>,
     /// Files that cargo says went into the last good build, wherever they lie.
     inputs: Vec<PathBuf>,
@@ -36,10 +36,10 @@ impl Watched {
         let inputs = inputs(&built);
         let mut seen = stamps(inputs.clone());
         seen.extend(before_build);
-        let provider = Sender::new(built.package.provider()?);
+        let provider = Sender::new(built.package.provider_with(built.modifiers()?)?);
         Ok(Self {
             folder: folder.into(),
-            package: built.package,
+            built,
             provider,
             inputs,
             seen,
@@ -47,18 +47,22 @@ impl Watched {
     }
 
     pub fn address(&self) -> &str {
-        &self.package.address
+        &self.built.package.address
+    }
+
+    pub fn modifiers(&self) -> Vec<AttachedModifier> {
+        self.provider.borrow().modifiers().to_vec()
     }
 
     /// Gives each new connection the latest good build. Open ones keep the build that they began with.
-    pub fn responders(&self) -> impl Fn() -> EngineResponder + use<> {
+    pub fn responders(&self) -> impl Fn(Option<u32>) -> EngineResponder + use<> {
         let latest = self.provider.subscribe();
-        move || EngineResponder::new(Ok(&latest.borrow()))
+        move |_| EngineResponder::new(Ok(&latest.borrow()))
     }
 
     pub fn refresh(&mut self, cache: &Cache) {
         let now = stamps(sources(&self.folder).into_iter().chain(self.inputs.clone()));
-        if now == self.seen {
+        if now == self.seen || self.built.manifest.provider.is_none() {
             return;
         }
         self.seen = now;
@@ -78,10 +82,12 @@ impl Watched {
             "to serve another address, start again"
         );
         self.inputs = inputs(&built);
-        if built.package != self.package {
-            self.provider.send_replace(built.package.provider()?);
-            self.package = built.package;
-            console::status("Swapped", &built.manifest.provider);
+        let is_edited = built.manifest.document.text != self.built.manifest.document.text;
+        if is_edited || built.package != self.built.package {
+            self.provider
+                .send_replace(built.package.provider_with(built.modifiers()?)?);
+            console::status("Swapped", built.manifest.release()?);
+            self.built = built;
         }
         Ok(())
     }

@@ -34,7 +34,7 @@ fn modifier(modifier: &PackagedModifier) -> String {
     }
     format!(
         "- Modifier {}, on {}: may {}",
-        code(&modifier.code.name),
+        code(&modifier.name),
         patterns.join(", "),
         rights.join(", ")
     )

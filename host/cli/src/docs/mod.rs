@@ -57,7 +57,7 @@ pub fn write(built: &Built, out: &Path, only_check: bool) -> Result<()> {
 }
 
 fn render(built: &Built, out: &Path) -> Result<Pages> {
-    let templates = Templates::of(built);
+    let templates = Templates::of(built)?;
     let mut pages = Pages::new();
     let mut add = |path: &Path, text: String| {
         let path = out.join(path);

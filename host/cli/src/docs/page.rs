@@ -25,7 +25,7 @@ pub struct Page<'a> {
 
 impl<'a> Page<'a> {
     pub fn new(built: &'a Built, definition: &'a Definition) -> Result<Self> {
-        let provider = &built.manifest.provider.address.name;
+        let provider = &built.manifest.release()?.address.name;
         let name = definition.name.as_str();
         let is_file_name = name
             .chars()

@@ -29,11 +29,11 @@ pub struct Templates<'a> {
 }
 
 impl<'a> Templates<'a> {
-    pub fn of(built: &'a Built) -> Self {
-        Self {
+    pub fn of(built: &'a Built) -> Result<Self> {
+        Ok(Self {
             project: built.manifest.folder(),
-            address: &built.manifest.provider.address,
-        }
+            address: &built.manifest.release()?.address,
+        })
     }
 
     /// Renders the page's own template, or else the one for its kind. None if there is neither.

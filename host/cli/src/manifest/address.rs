@@ -16,6 +16,19 @@ impl Address {
         [&self.host, &self.namespace, &self.name].iter().collect()
     }
 
+    /// This, and for a default registry the same provider in the other client's. One configuration means either.
+    pub fn for_both_clients(&self) -> Vec<Self> {
+        const REGISTRIES: [&str; 2] = ["registry.terraform.io", "registry.opentofu.org"];
+        if !REGISTRIES.contains(&self.host.as_str()) {
+            return vec![self.clone()];
+        }
+        let at = |host: &str| Self {
+            host: host.into(),
+            ..self.clone()
+        };
+        REGISTRIES.map(at).into()
+    }
+
     /// The start of the name of each file that is published.
     pub fn file_stem(&self) -> String {
         format!("{}{}", crate::package::EXECUTABLE_PREFIX, self.name)

@@ -37,6 +37,7 @@ pub fn rights(_: &mut SchemaGenerator) -> Schema {
     let all = [
         Right::KeepPrior,
         Right::SetComputed,
+        Right::SetDefault,
         Right::Replace,
         Right::Deny,
     ];

@@ -66,7 +66,7 @@ impl Document {
             .text
             .split('\n')
             .nth(self.text.get(..offset)?.matches('\n').count())?;
-        if let table @ ("[guest]" | "[modifier]") = line.trim() {
+        if let table @ ("[guest]" | "[modifier]" | "[native]") = line.trim() {
             return Some(format!("write `[{table}]`"));
         }
         let lookalike = line

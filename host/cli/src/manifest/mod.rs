@@ -10,7 +10,8 @@ pub use editor::json_schema;
 pub use grants::check_grants;
 pub use mistake::{Document, Mistakes};
 
-use anyhow::{Result, ensure};
+use crate::conditions::When;
+use anyhow::{Context, Result, ensure};
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize, de};
 use std::{
@@ -18,16 +19,21 @@ use std::{
     fmt,
     path::{Path, PathBuf},
 };
+use tfwasm_engine::StockRule;
 use tfwasm_sandbox::{Grants, Limits};
 use tfwasm_wit::{Text, schema::Right};
 
 pub const FILE: &str = "tfwasm.toml";
 
-/// One provider: its guests, its plan modifiers, and what each may do.
+/// A provider of guests, native providers to stand in front of, or both; and plan modifiers for them.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Manifest {
-    pub provider: Release,
+    /// The provider that the guests make.
+    pub provider: Option<Release>,
+    /// The native providers that `tfwasm run` stands in front of.
+    #[serde(default, rename = "native")]
+    pub natives: Vec<NativeTable>,
     /// The components that together make the provider.
     #[serde(default, rename = "guest")]
     pub guests: Vec<GuestTable>,
@@ -48,6 +54,15 @@ pub struct Release {
     /// A semantic version, such as `1.2.0`.
     #[serde(deserialize_with = "version")]
     pub version: String,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "a table under `[[native]]`")]
+#[schemars(rename = "Native")]
+pub struct NativeTable {
+    /// As the lock file has it, which also gives the version: `registry.terraform.io/hashicorp/aws`.
+    #[schemars(with = "String")]
+    pub address: Address,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -78,7 +93,7 @@ pub struct GuestTable {
 #[serde(deny_unknown_fields, expecting = "a table under `[[modifier]]`")]
 #[schemars(rename = "Modifier")]
 pub struct ModifierTable {
-    /// A `.wasm` file or a Cargo crate of your own, relative to this file.
+    /// A stock rule such as `stock:ignore-keys`, or a `.wasm` file or a Cargo crate of your own, relative to this file.
     pub source: PathBuf,
     /// What messages call it. By default, the last part of `source`.
     pub name: Option<String>,
@@ -94,6 +109,9 @@ pub struct ModifierTable {
     #[serde(default)]
     #[schemars(with = "serde_json::Map<String, serde_json::Value>")]
     pub config: toml::Table,
+    /// A CEL expression over `prior`, `planned`, `config` and `resource_type`, and `action` for one that only denies.
+    #[schemars(with = "Option<String>")]
+    pub when: Option<When>,
     /// Change and deny nothing, but warn of what it would have done.
     #[serde(default)]
     pub warn_only: bool,
@@ -104,6 +122,20 @@ pub struct ModifierTable {
     #[serde(default)]
     #[schemars(schema_with = "editor::limits")]
     pub limits: Limits,
+}
+
+impl ModifierTable {
+    /// What follows `stock:`, if the source starts so.
+    pub fn stock_name(&self) -> Option<&str> {
+        self.source.to_str()?.strip_prefix("stock:")
+    }
+
+    pub fn stock_rule(&self) -> Option<StockRule> {
+        let name = self.stock_name()?;
+        StockRule::ALL
+            .into_iter()
+            .find(|rule| rule.to_string() == name)
+    }
 }
 
 /// Where a guest or a modifier comes from: what their tables have in common.
@@ -133,7 +165,7 @@ impl Manifest {
         );
         ensure!(
             path.exists(),
-            "there is no {FILE} in {}; `tfwasm new NAME` starts a provider",
+            "there is no {FILE} in {}; `tfwasm new NAME` starts a provider, and `tfwasm adopt` stands in front of those that you use",
             folder.display()
         );
         let document = Document {
@@ -142,23 +174,60 @@ impl Manifest {
         };
         let manifest: Self =
             toml::from_str(&document.text).map_err(|error| document.malformed(&error))?;
-        if manifest.guests.is_empty() {
-            let remedy = "add `[[guest]]`, and under it `source = \".\"`";
-            return Err(document
-                .mistake("provider", "this provider has no guest", remedy)
-                .into());
-        }
-        Ok(Self {
+        let manifest = Self {
             document,
             ..manifest
+        };
+        manifest.check_tables()?;
+        Ok(manifest)
+    }
+
+    fn check_tables(&self) -> Result<(), Mistakes> {
+        let mistake = |place, message, remedy| Err(self.document.mistake(place, message, remedy));
+        match (
+            &self.provider,
+            self.guests.is_empty(),
+            self.natives.is_empty(),
+        ) {
+            (Some(_), true, _) => mistake(
+                "provider",
+                "this provider has no guest",
+                "add `[[guest]]`, and under it `source = \".\"`",
+            ),
+            (None, false, _) => mistake(
+                "guest",
+                "missing key `provider`",
+                "guests need a `[provider]` table, with an `address` and a `version`",
+            ),
+            (None, true, true) => mistake(
+                "provider",
+                "missing key `provider`",
+                "give either a `[provider]` and its guests, or `[[native]]` providers to stand in front of",
+            ),
+            _ => Ok(()),
+        }
+    }
+
+    /// For the commands that need a provider of guests.
+    pub fn release(&self) -> Result<&Release> {
+        let path = self.document.path.display();
+        self.provider.as_ref().with_context(|| {
+            format!("{path} has no `[provider]`; native providers are served by `tfwasm run` and `tfwasm serve`")
         })
+    }
+
+    pub fn modifier_name(&self, modifier: &ModifierTable) -> String {
+        self.name_of(
+            &modifier.source,
+            modifier.name.as_deref().or(modifier.stock_name()),
+        )
     }
 
     pub fn folder(&self) -> &Path {
         self.document.path.parent().unwrap_or(Path::new("."))
     }
 
-    /// The guests, then the modifiers.
+    /// The guests, then the modifiers that are components.
     pub fn sources(&self) -> Vec<ComponentSource<'_>> {
         let mut sources = Vec::new();
         for (index, guest) in self.guests.iter().enumerate() {
@@ -172,10 +241,13 @@ impl Manifest {
             });
         }
         for (index, modifier) in self.modifiers.iter().enumerate() {
+            if modifier.stock_name().is_some() {
+                continue;
+            }
             sources.push(ComponentSource {
                 place: format!("modifier.{index}"),
                 path: self.path_of(&modifier.source),
-                name: self.name_of(&modifier.source, modifier.name.as_deref()),
+                name: self.modifier_name(modifier),
                 sha256: modifier.sha256.as_deref(),
                 limits: modifier.limits,
                 is_modifier: true,
@@ -196,7 +268,10 @@ impl Manifest {
         match source.file_stem() {
             Some(stem) => stem.to_string_lossy().into(),
             // Not the name of the manifest's folder, which would make a package depend on where it was built.
-            None => self.provider.address.name.clone(),
+            None => self
+                .provider
+                .as_ref()
+                .map_or("modifier".into(), |it| it.address.name.clone()),
         }
     }
 }

@@ -3,12 +3,12 @@
 mod host;
 mod platform;
 
-pub use host::HostExecutable;
+pub use host::{HostExecutable, NOT_STATIC};
 pub use platform::Platform;
 
 use crate::{build::Built, files};
 use anyhow::Result;
-use std::{collections::BTreeMap, path::Path};
+use std::collections::BTreeMap;
 use tfwasm_host::{DESCRIPTION, INDEX, PRECOMPILED, WASM};
 
 pub const EXECUTABLE_PREFIX: &str = "terraform-provider-";
@@ -33,6 +33,21 @@ pub type Contents = BTreeMap<String, PackageFile>;
 
 /// The package for the platform of `host`.
 pub fn contents(built: &Built, host: HostExecutable) -> Result<Contents> {
+    // The host has no CEL, since clients hash all of a package for each command.
+    if let Some(index) = built
+        .manifest
+        .modifiers
+        .iter()
+        .position(|it| it.when.is_some())
+    {
+        let place = format!("modifier.{index}.when");
+        let remedy = "a condition works under `tfwasm run` and `tfwasm serve`";
+        return Err(built
+            .manifest
+            .document
+            .mistake(&place, "a package cannot hold `when`", remedy)
+            .into());
+    }
     let mut contents = Contents::new();
     let mut package = built.package.clone();
     for code in package.code_mut() {
@@ -44,7 +59,8 @@ pub fn contents(built: &Built, host: HostExecutable) -> Result<Contents> {
             tfwasm_sandbox::precompile(&wasm, Some(host.platform.triple))?
         };
         let sha256 = code.folder.file_name().unwrap_or_default();
-        code.folder = Path::new("components").join(sha256);
+        // With `/`, so that every system makes the same package.
+        code.folder = format!("components/{}", sha256.display()).into();
         for (name, bytes) in [
             (WASM, wasm),
             (PRECOMPILED, precompiled),
@@ -56,8 +72,13 @@ pub fn contents(built: &Built, host: HostExecutable) -> Result<Contents> {
     }
     contents.insert(INDEX.into(), PackageFile::data(package.to_index()?));
 
-    let release = &built.manifest.provider;
-    let executable = format!("{}_v{}", release.address.file_stem(), release.version);
+    let release = built.manifest.release()?;
+    let executable = format!(
+        "{}_v{}{}",
+        release.address.file_stem(),
+        release.version,
+        host.platform.executable_suffix()
+    );
     contents.insert(executable, PackageFile::executable(host.bytes));
     Ok(contents)
 }

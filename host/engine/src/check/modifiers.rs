@@ -2,10 +2,7 @@
 
 use super::{Culprit, Problem, definition};
 use crate::{
-    compare::at_once,
-    modifiers::{AttachedModifier, matches_type, matching_places},
-    report::Diagnostics,
-    schema::LoadedDefinition,
+    compare::at_once, modifiers::AttachedModifier, report::Diagnostics, schema::LoadedDefinition,
     validate::Validation,
 };
 use std::sync::Arc;
@@ -81,26 +78,17 @@ fn fault_in_pattern(
     definitions: &[&LoadedDefinition],
 ) -> Option<String> {
     let mut lacking = Some("resource type");
-    let resources = definitions
-        .iter()
-        .filter(|it| it.kind == Kind::Resource && matches_type(pattern, &it.name));
+    let resources = definitions.iter().filter(|it| {
+        it.kind == Kind::Resource && AttachedModifier::matches_type(pattern, &it.name)
+    });
     for resource in resources {
         lacking = lacking.and(Some("attribute outside a collection"));
-        for (path, schema) in matching_places(pattern, &resource.schema) {
+        for (path, schema) in attached.matching_places(pattern, &resource.schema) {
             lacking = None;
-            // To let through whatever it cannot see would be a guard that fails open.
-            if attached.uses(Right::Deny) && attached.is_blind_to(schema) {
-                let why = if schema.write_only {
-                    "write-only"
-                } else {
-                    "sensitive; give it `sensitive = true`"
-                };
-                return Some(format!(
-                    "it could never deny {}.{path}, which is hidden from it as {why}",
-                    resource.name
-                ));
+            if let Err(fault) = attached.check_sight(&resource.name, &path, schema) {
+                return Some(fault);
             }
         }
     }
-    lacking.map(|lacking| format!("the pattern {pattern:?} matches no {lacking}"))
+    lacking.map(|lacking| format!("the pattern {pattern:?} matches no {lacking} that it works on"))
 }

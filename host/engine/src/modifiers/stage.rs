@@ -1,18 +1,21 @@
 //! The modifiers that are attached to one resource type, for one RPC.
 
 use super::{
-    Action, AttachedModifier, Finding, ModifierInstance, Target,
-    edits::{EditedPlan, Editor},
-    matches_type, matching_places,
+    Action, AttachedModifier, Planner,
+    edits::{EditedPlan, attribute_around},
+    running::RunningModifier,
 };
 use crate::{
     report::Message,
     schema::{Flags, LoadedDefinition, Schema},
 };
-use std::collections::{BTreeMap, BTreeSet};
-use tfwasm_wit::{Diagnostic, Path, Value, schema::Right};
+use std::collections::BTreeSet;
+use tfwasm_wit::{Path, Value, schema::Right};
 
-pub(crate) struct ModifierStage<'a>(Vec<RunningModifier<'a>>);
+pub(crate) struct ModifierStage<'a> {
+    resource: &'a LoadedDefinition,
+    modifiers: Vec<RunningModifier<'a>>,
+}
 
 /// A whole resource. `prior` is null on create, and the others on delete.
 #[derive(Clone, Copy)]
@@ -22,8 +25,9 @@ pub(crate) struct Values<'v> {
     pub planned: &'v Value,
 }
 
-pub(crate) struct Adjusted {
-    pub plan: EditedPlan,
+pub(crate) struct Adjusted<'a> {
+    pub resource: &'a LoadedDefinition,
+    pub plan: EditedPlan<'a>,
     /// The places that a modifier may want to keep once they are known, which would contradict this plan.
     pub partly_unknown: BTreeSet<String>,
     pub messages: Vec<Message>,
@@ -31,56 +35,50 @@ pub(crate) struct Adjusted {
 
 impl<'a> ModifierStage<'a> {
     pub fn new(modifiers: &'a [AttachedModifier], resource: &'a LoadedDefinition) -> Self {
-        let mut running = Vec::new();
-        for attached in modifiers {
-            let patterns = attached
-                .attach
-                .iter()
-                .filter(|pattern| matches_type(pattern, &resource.name));
-            let places: BTreeMap<_, _> = patterns
-                .flat_map(|pattern| matching_places(pattern, &resource.schema))
-                .collect();
-            if !places.is_empty() {
-                running.push(RunningModifier {
-                    attached,
-                    resource,
-                    places,
-                    started: None,
-                    has_failed: false,
-                });
-            }
+        let attach = |attached| RunningModifier::new(attached, resource);
+        Self {
+            resource,
+            modifiers: modifiers.iter().filter_map(attach).collect(),
         }
-        Self(running)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.modifiers.is_empty()
+    }
+
+    /// Whether the edits that they make to the client's proposal are those that they would make to the plan.
+    pub fn is_predictable(&self) -> bool {
+        self.modifiers.iter().all(RunningModifier::is_predictable)
     }
 
     /// Each modifier sees the plan as those before it left it. An error ends the stage.
     pub async fn adjust(
         &mut self,
+        planner: Planner,
         values: Values<'_>,
         were_partly_unknown: &BTreeSet<String>,
-    ) -> Adjusted {
+    ) -> Adjusted<'a> {
         let mut adjusted = Adjusted {
+            resource: self.resource,
             plan: EditedPlan {
                 planned: values.planned.clone(),
-                replace: Vec::new(),
+                effects: Vec::new(),
+                refused: Vec::new(),
             },
             partly_unknown: BTreeSet::new(),
             messages: Vec::new(),
         };
-        for modifier in &mut self.0 {
-            let editor = Editor {
-                attached: modifier.attached,
-                resource: modifier.resource,
-                config: values.config,
-                prior: values.prior,
-                were_partly_unknown,
-            };
-            if let Err(why) = modifier.adjust(&editor, &mut adjusted).await {
+        for modifier in &mut self.modifiers {
+            let outcome = modifier.adjust(planner, values, were_partly_unknown, &mut adjusted);
+            if let Err(why) = outcome.await {
                 adjusted.messages.push(modifier.fail(&why));
             }
             if adjusted.messages.iter().any(Message::is_error) {
                 break;
             }
+        }
+        for (effect, why) in std::mem::take(&mut adjusted.plan.refused) {
+            adjusted.messages.push(effect.refuse(self.resource, &why));
         }
         adjusted
     }
@@ -88,208 +86,71 @@ impl<'a> ModifierStage<'a> {
     /// What the modifiers say of a final plan.
     pub async fn review(&mut self, values: Values<'_>, action: Action) -> Vec<Message> {
         let mut messages = Vec::new();
-        for modifier in &mut self.0 {
-            if modifier.has_failed || modifier.attached.description.adjusts_only {
-                continue;
-            }
+        for modifier in &mut self.modifiers {
             if let Err(why) = modifier.review(values, action, &mut messages).await {
                 messages.push(modifier.fail(&why));
             }
         }
         messages
     }
-}
 
-struct RunningModifier<'a> {
-    attached: &'a AttachedModifier,
-    resource: &'a LoadedDefinition,
-    places: BTreeMap<Path, &'a Schema>,
-    /// Kept from `adjust` for `review`.
-    started: Option<Started>,
-    has_failed: bool,
-}
-
-struct Started {
-    instance: Box<dyn ModifierInstance>,
-    settings: Value,
-}
-
-impl RunningModifier<'_> {
-    async fn start(&mut self) -> Result<Started, String> {
-        if let Some(started) = self.started.take() {
-            return Ok(started);
-        }
-        let settings = self
-            .attached
-            .typed_settings()
-            .map_err(|error| format!("its config is wrong: {error}"))?;
-        Ok(Started {
-            instance: self.attached.modifier.instantiate().await?,
-            settings,
-        })
-    }
-
-    /// Where the plan is the prior value, there is nothing to keep and no change to replace for.
-    fn could_edit(&self, path: &Path, prior: &Value, planned: &Value) -> bool {
-        let has_changed = prior.is_null() || planned.at(path) != prior.at(path);
-        let edits_changes =
-            self.attached.uses(Right::KeepPrior) || self.attached.uses(Right::Replace);
-        self.attached.uses(Right::SetComputed) || (edits_changes && has_changed)
-    }
-
-    async fn adjust(&mut self, editor: &Editor<'_>, adjusted: &mut Adjusted) -> Result<(), String> {
-        let &Editor { config, prior, .. } = editor;
-        if !self
-            .places
-            .keys()
-            .any(|path| self.could_edit(path, prior, &adjusted.plan.planned))
-        {
-            return Ok(());
-        }
-        let mut started = self.start().await?;
-        for (path, schema) in &self.places {
-            if !self.could_edit(path, prior, &adjusted.plan.planned) {
-                continue;
-            }
-            let values = Values {
-                config,
-                prior,
-                planned: &adjusted.plan.planned,
-            };
-            let edits = started
-                .instance
-                .adjust(&self.target(&started.settings, path, schema, values))
-                .await?;
-            let mut edited = adjusted.plan.clone();
-            let effects = editor.apply(path, edits, &mut edited)?;
-            if self.attached.warn_only {
-                let warnings = effects
-                    .into_iter()
-                    .map(|it| self.warning(&format!("would {}", it.words), "", it.path));
-                adjusted.messages.extend(warnings);
-                continue;
-            }
-            if self.attached.uses(Right::KeepPrior) && !prior.is_null() {
-                adjusted.partly_unknown.extend(partly_unknown_places(
-                    path,
-                    values,
-                    &edited.planned,
-                ));
-            }
-            adjusted.plan = edited;
-        }
-        self.started = Some(started);
-        Ok(())
-    }
-
-    async fn review(
-        &mut self,
-        values: Values<'_>,
-        action: Action,
-        messages: &mut Vec<Message>,
-    ) -> Result<(), String> {
-        let mut started = self.start().await?;
-        for (path, schema) in &self.places {
-            let target = self.target(&started.settings, path, schema, values);
-            for finding in started.instance.review(&target, action).await? {
-                messages.push(match finding {
-                    Finding::Warn(text) => self.warning("warns", &text, path.clone()),
-                    Finding::Deny(text) => {
-                        self.attached.demand(Right::Deny)?;
-                        self.error_unless_warn_only(
-                            "denies this",
-                            "would deny this",
-                            &text,
-                            path.clone(),
-                        )
-                    }
-                });
-            }
-        }
-        Ok(())
-    }
-
-    fn target<'t>(
-        &'t self,
-        settings: &'t Value,
-        path: &Path,
-        schema: &'t Schema,
-        values: Values,
-    ) -> Target<'t> {
-        let shown = |root: &Value| {
-            if root.is_null() {
-                Value::Null
-            } else {
-                self.visible(schema, root.at(path))
-            }
+    /// With `-replace`, a taint or `replace_triggered_by`, no destroy is ever planned. So a delete is reviewed too.
+    pub async fn review_delete(&mut self, prior: &Value) -> Vec<Message> {
+        let values = Values {
+            config: &Value::Null,
+            prior,
+            planned: &Value::Null,
         };
-        Target {
-            settings,
-            resource_type: &self.resource.name,
-            attribute: path.to_string(),
-            value_type: &schema.ty,
-            config: shown(values.config),
-            prior: shown(values.prior),
-            planned: shown(values.planned),
-        }
-    }
-
-    /// Sets are put in order again, so not even that tells anything of a hidden value.
-    fn visible(&self, schema: &Schema, value: &Value) -> Value {
-        if self.attached.is_blind_to(schema) {
-            Value::UNKNOWN
-        } else if schema.has_below(Flags::SECRET) {
-            schema.map_parts(value, |schema, part| self.visible(schema, part))
-        } else {
-            value.clone()
-        }
-    }
-
-    fn fail(&mut self, why: &str) -> Message {
-        self.has_failed = true;
-        let detail = format!(
-            "While it looked at {}: {}.",
-            self.resource.label(),
-            why.trim_end_matches('.')
-        );
-        self.error_unless_warn_only("failed", "would fail the plan", &detail, Path::default())
-    }
-
-    fn error_unless_warn_only(
-        &self,
-        does: &str,
-        would_do: &str,
-        detail: &str,
-        path: Path,
-    ) -> Message {
-        if self.attached.warn_only {
-            self.warning(would_do, detail, path)
-        } else {
-            self.warning(does, detail, path).into_error()
-        }
-    }
-
-    fn warning(&self, does: &str, detail: &str, path: Path) -> Message {
-        let summary = format!("Modifier {} {does}", self.attached.name);
-        Message::with_foreign_detail(Diagnostic::warning(summary, detail).at(path))
+        self.review(values, Action::Delete).await
     }
 }
 
-/// The target, or a whole resource's attributes, where partly unknown and left as configured.
-fn partly_unknown_places(target: &Path, before: Values, edited: &Value) -> Vec<String> {
-    let mut places = vec![target.clone()];
-    if target.is_empty() {
-        places = before
-            .config
-            .entries()
-            .map(|(step, _)| Path(vec![step]))
-            .collect();
+impl Adjusted<'_> {
+    /// Where the modifiers have used one of these rights.
+    pub fn paths(&self, rights: &[Right]) -> impl Iterator<Item = &Path> {
+        let effects = self.plan.effects.iter();
+        effects
+            .filter(move |effect| rights.contains(&effect.right))
+            .map(|effect| &effect.path)
     }
-    places.retain(|path| {
-        let configured = before.config.at(path);
-        configured.is_present()
-            && !configured.is_wholly_known()
-            && edited.at(path) == before.planned.at(path)
-    });
-    places.iter().map(Path::to_string).collect()
+
+    /// The attributes that the modifiers have edited with these rights, each with the value that would configure it so.
+    pub fn as_settings(&self, rights: &[Right]) -> Vec<(Path, Value)> {
+        let attributes: BTreeSet<_> = self
+            .paths(rights)
+            .map(|path| attribute_around(path))
+            .collect();
+        let mut settings = Vec::new();
+        for path in attributes {
+            if let Some(schema) = self.resource.schema.at(path) {
+                let value = without_read_only(schema, self.plan.planned.at(path));
+                settings.push((Path(path.to_vec()), value));
+            }
+        }
+        settings
+    }
+
+    /// `config` as if the user had made those edits.
+    pub fn configure(&self, config: &Value, rights: &[Right]) -> Value {
+        self.resource
+            .schema
+            .with_values(config, &self.as_settings(rights))
+    }
+
+    /// Enters the edits in their modifiers' journals, once it is certain that they stand.
+    pub fn record(&self) {
+        for effect in &self.plan.effects {
+            effect.record(self.resource);
+        }
+    }
+}
+
+fn without_read_only(schema: &Schema, value: &Value) -> Value {
+    if schema.is_read_only() {
+        Value::Null
+    } else if schema.has_below(Flags::COMPUTED) {
+        schema.map_parts(value, without_read_only)
+    } else {
+        value.clone()
+    }
 }

@@ -45,6 +45,8 @@ fn attached(attribute: &str, right: &str, script: fn(&Target) -> Vec<Change>) ->
         warn_only: false,
         sensitive: false,
         settings: Value::Null,
+        when: None,
+        journal: Journal::default(),
     }
 }
 
@@ -83,12 +85,14 @@ fn append_x(target: &Target) -> Vec<Change> {
     vec![Change::SetComputed(msgpack::encode(&text.into()))]
 }
 
+struct Outcome {
+    planned: Value,
+    partly_unknown: BTreeSet<String>,
+    messages: Vec<crate::report::Message>,
+}
+
 /// Plans `names` for an object that has `["a", "b"]`.
-fn adjust(
-    modifiers: &[AttachedModifier],
-    names: Json,
-    were_partly_unknown: &[&str],
-) -> stage::Adjusted {
+fn adjust(modifiers: &[AttachedModifier], names: Json, were_partly_unknown: &[&str]) -> Outcome {
     let object = |names: &Json| json!({"id": "1", "names": names, "region": "r", "serial": "s", "zone": "z"});
     let config = value(&json!({"names": names}));
     let prior = value(&object(&json!(["a", "b"])));
@@ -102,7 +106,14 @@ fn adjust(
         prior: &prior,
         planned: &planned,
     };
-    at_once(ModifierStage::new(modifiers, &resource()).adjust(values, &marks))
+    let resource = resource();
+    let mut stage = ModifierStage::new(modifiers, &resource);
+    let adjusted = at_once(stage.adjust(Planner::Guest, values, &marks));
+    Outcome {
+        planned: adjusted.plan.planned,
+        partly_unknown: adjusted.partly_unknown,
+        messages: adjusted.messages,
+    }
 }
 
 #[test]
@@ -112,7 +123,7 @@ fn each_modifier_sees_what_the_one_before_it_planned() {
         attached("region", "set-computed", append_x),
     ];
     let adjusted = adjust(&twice, json!(["a", "b"]), &[]);
-    assert_eq!(adjusted.plan.planned.field("region").as_str(), Some("rxx"));
+    assert_eq!(adjusted.planned.field("region").as_str(), Some("rxx"));
 }
 
 #[test]
@@ -141,7 +152,6 @@ fn setting_a_value_neither_redirects_nor_replaces() {
 fn a_kept_list_never_moves_a_configured_element() {
     let planned = |names| {
         adjust(&[attached("names", "keep-prior", keep)], names, &[])
-            .plan
             .planned
             .field("names")
             .clone()
@@ -169,7 +179,7 @@ fn what_the_saved_plan_could_not_keep_is_not_kept_during_apply() {
     );
     let during_apply = adjust(&modifiers, json!(["a", "c"]), &["names"]);
     assert_eq!(
-        *during_apply.plan.planned.field("names"),
+        *during_apply.planned.field("names"),
         Value::list(["a", "c"])
     );
 }

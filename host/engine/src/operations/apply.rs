@@ -4,7 +4,7 @@ use super::{Stored, read::read_object, receive, stored};
 use crate::{
     compare::Mode,
     guest::{Failure, Session},
-    modifiers::{Action, ModifierStage, Values},
+    modifiers::ModifierStage,
     panics::contained,
     report::Message,
     results::{
@@ -193,15 +193,9 @@ async fn delete(
     at: &Cursor<'_>,
     modifiers: &mut ModifierStage<'_>,
 ) -> Result<Value, Message> {
-    // With `-replace`, a taint or `replace_triggered_by`, no destroy was ever planned for a modifier to deny.
-    let values = Values {
-        config: &Value::Null,
-        prior: &at.prior,
-        planned: &Value::Null,
-    };
     session
         .diagnostics()
-        .report_all(modifiers.review(values, Action::Delete).await);
+        .report_all(modifiers.review_delete(&at.prior).await);
     session.diagnostics().check()?;
     if session.definition().can(Operation::Delete) && !at.prior.is_null() {
         let prior = stored::for_guest(session, &at.prior);

@@ -37,11 +37,8 @@ pub async fn plan_change(
             prior: &prior.state,
             planned: &planned.state,
         };
-        diagnostics.report_all(
-            modifiers
-                .review(values, action(&prior.state, &planned))
-                .await,
-        );
+        let action = Action::of(&prior.state, &planned.state, !planned.replace.is_empty());
+        diagnostics.report_all(modifiers.review(values, action).await);
     }
 
     let mut private = std::mem::take(&mut session.call.object().private);
@@ -54,19 +51,5 @@ pub async fn plan_change(
             identity: prior.identity,
         },
         replace: planned.replace,
-    }
-}
-
-fn action(prior: &Value, planned: &Planned) -> Action {
-    if planned.state.is_null() {
-        Action::Delete
-    } else if prior.is_null() {
-        Action::Create
-    } else if !planned.replace.is_empty() {
-        Action::Replace
-    } else if planned.state == *prior {
-        Action::NoOp
-    } else {
-        Action::Update
     }
 }

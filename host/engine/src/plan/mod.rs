@@ -13,7 +13,7 @@ mod waive_guesses;
 use crate::{
     compare::Mode,
     guest::Session,
-    modifiers::{ModifierStage, Values},
+    modifiers::{ModifierStage, Planner, Values},
     report::Message,
     results::extras,
     schema::{Cursor, Flags},
@@ -23,7 +23,7 @@ use crate::{
 use build_from_config::build_from_config;
 use mark_computed_unknown::mark_computed_unknown;
 use std::collections::BTreeSet;
-use tfwasm_wit::{Path, Value, ValueError};
+use tfwasm_wit::{Path, Value, ValueError, schema::Right};
 
 pub(crate) use run_modifiers::run_destroy_hooks;
 
@@ -84,13 +84,20 @@ pub(crate) async fn plan(
             prior,
             planned: &root.planned,
         };
-        let adjusted = modifiers.adjust(values, were_partly_unknown).await;
-        diagnostics.report_all(adjusted.messages);
-        partly_unknown.extend(adjusted.partly_unknown);
-        run_modifiers::overwrite(session, request, &mut root, adjusted.plan.planned).await;
-        for path in &adjusted.plan.replace {
+        let adjusted = modifiers
+            .adjust(Planner::Guest, values, were_partly_unknown)
+            .await;
+        adjusted.record();
+        if adjusted.paths(&[Right::SetDefault]).next().is_some() {
+            let completed = adjusted.configure(config, &[Right::SetDefault]);
+            Validation::of(session).config(schema, &completed).await;
+        }
+        run_modifiers::overwrite(session, request, &mut root, adjusted.plan.planned.clone()).await;
+        for path in adjusted.paths(&[Right::Replace]) {
             root.require_replace(path);
         }
+        diagnostics.report_all(adjusted.messages);
+        partly_unknown.extend(adjusted.partly_unknown);
     }
 
     // Again, since a modifier may have made a change or cancelled the only one.

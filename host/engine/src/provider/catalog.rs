@@ -138,7 +138,7 @@ impl Provider {
         &self.0.guests
     }
 
-    pub(super) fn modifiers(&self) -> &[AttachedModifier] {
+    pub fn modifiers(&self) -> &[AttachedModifier] {
         &self.0.modifiers
     }
 

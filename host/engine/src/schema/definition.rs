@@ -30,6 +30,11 @@ pub enum RawState<'a> {
 impl LoadedDefinition {
     pub(crate) fn new(mut declared: Definition, guest: usize) -> Self {
         apply_conventions(&mut declared);
+        Self::verbatim(declared, guest)
+    }
+
+    /// With no conventions, for a schema that is not a guest's.
+    pub(crate) fn verbatim(declared: Definition, guest: usize) -> Self {
         let schema = Schema::new(&declared.schema);
         Self {
             identifying: identifying_attributes(&declared),

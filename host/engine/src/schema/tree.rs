@@ -1,7 +1,7 @@
 use super::Flags;
 use std::{ops::Deref, sync::Arc};
 use tfwasm_wit::{
-    Object, Step, Text, Type, Value,
+    Object, Path, Step, Text, Type, Value,
     schema::{Equality, Node, Presence, Shape, Syntax},
 };
 
@@ -180,6 +180,15 @@ impl Schema {
         }
         let parts = self.each_part().zip(value.parts());
         value.with_parts(parts.map(|(schema, part)| change(schema, part)))
+    }
+
+    /// `value` with these values written into it. One that has no place there is left out.
+    pub(crate) fn with_values(&self, value: &Value, values: &[(Path, Value)]) -> Value {
+        let mut written = value.clone();
+        for (path, value) in values {
+            _ = written.put(&self.ty, path, value.clone());
+        }
+        written
     }
 
     /// This object with these values, in the order of the attributes' names.

@@ -185,6 +185,8 @@ fn a_modifier_that_denies_cannot_say_that_it_only_adjusts() {
         warn_only: false,
         sensitive: false,
         settings: Default::default(),
+        when: None,
+        journal: Default::default(),
     };
     let problems = Provider::new(Vec::new(), vec![attachment]).check();
     assert!(

@@ -126,6 +126,28 @@ pub fn path(path: &Path) -> wire::AttributePath {
     }
 }
 
+pub fn path_from(path: &wire::AttributePath) -> Path {
+    let steps = path.steps.iter().filter_map(|step| step.selector.as_ref());
+    let step = |selector: &Selector| match selector {
+        Selector::Attribute(name) => Step::Attribute(name.into()),
+        Selector::Key(key) => Step::Key(key.into()),
+        Selector::Index(index) => Step::Index(*index as usize),
+    };
+    steps.map(step).collect()
+}
+
+/// Leaves out the warnings.
+pub fn errors_from(diagnostics: &[wire::Diagnostic]) -> Vec<Diagnostic> {
+    let errors = diagnostics
+        .iter()
+        .filter(|it| it.severity() == wire::Severity::Error);
+    let convert = |error: &wire::Diagnostic| {
+        let path = error.attribute.as_ref().map(path_from).unwrap_or_default();
+        Diagnostic::error(&error.summary, &error.detail).at(path)
+    };
+    errors.map(convert).collect()
+}
+
 pub fn diagnostics(diagnostics: Vec<Diagnostic>) -> Vec<wire::Diagnostic> {
     let convert = |diagnostic: Diagnostic| wire::Diagnostic {
         severity: match diagnostic.severity {

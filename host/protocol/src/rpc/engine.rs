@@ -27,7 +27,7 @@ impl EngineResponder {
                 .err()
                 .map(|why| Diagnostic::error("Cannot start the provider", why)),
             chunk_sizes: Mutex::default(),
-            reminders: Reminders::new(),
+            reminders: Reminders::here(),
         }
     }
 

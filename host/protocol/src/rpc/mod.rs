@@ -3,16 +3,17 @@
 //! An adapter fills in its response as it goes. If it fails or panics, what it has filled in is sent with the error,
 //! so the first thing it does is to put there whatever the client must not lose.
 
-mod convert;
+pub mod convert;
 mod engine;
 mod provider;
-mod reminders;
+pub mod reminders;
 mod report;
 mod resources;
 mod stateless;
 mod stores;
 
 pub use engine::EngineResponder;
+pub use report::refusal;
 
 use crate::{Inbox, Outbox, Responder, schema, wire};
 use async_trait::async_trait;

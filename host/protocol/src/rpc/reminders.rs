@@ -11,28 +11,34 @@ use etcetera::BaseStrategy;
 use sha2::{Digest, Sha256};
 use std::{
     env, fs,
-    path::PathBuf,
+    path::{Path, PathBuf},
     sync::atomic::{AtomicBool, Ordering},
 };
 use tfwasm_engine::Private;
 
 /// The object that a plan is about. Clients do not tell a provider its address.
 #[derive(Clone, Copy)]
-pub(super) struct Subject<'a> {
+pub struct Subject<'a> {
     pub type_name: &'a str,
     pub prior_state: &'a [u8],
 }
 
 /// One connection's view of the reminders.
-pub(super) struct Reminders {
+pub struct Reminders {
     folder: Option<PathBuf>,
     has_refreshed: AtomicBool,
 }
 
 impl Reminders {
-    pub fn new() -> Self {
+    /// For a client that runs where this process does.
+    pub(super) fn here() -> Self {
+        let data_directory = env::var_os("TF_DATA_DIR").map_or(".terraform".into(), PathBuf::from);
+        Self::new(&data_directory)
+    }
+
+    pub fn new(data_directory: &Path) -> Self {
         Self {
-            folder: folder(),
+            folder: folder(data_directory),
             has_refreshed: AtomicBool::new(false),
         }
     }
@@ -87,8 +93,7 @@ impl Subject<'_> {
 }
 
 /// In the client's data directory, which pipelines carry from plan to apply. A host that runs elsewhere has none.
-fn folder() -> Option<PathBuf> {
-    let data_directory = env::var_os("TF_DATA_DIR").map_or(".terraform".into(), PathBuf::from);
+fn folder(data_directory: &Path) -> Option<PathBuf> {
     if data_directory.is_dir() {
         return Some(data_directory.join("tfwasm/reminders"));
     }

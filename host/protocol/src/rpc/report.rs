@@ -74,3 +74,35 @@ impl Report for StopResponse {
         self.error = diagnostics.iter().map(ToString::to_string).collect();
     }
 }
+
+/// The response to a call, such as `ReadResource`, that holds nothing but these diagnostics.
+pub fn refusal(call: &str, diagnostics: Vec<Diagnostic>) -> Vec<u8> {
+    fn with<R: Report + Default>(diagnostics: Vec<Diagnostic>) -> Vec<u8> {
+        R::default().encode_with(diagnostics)
+    }
+    let encode = match call {
+        "GetMetadata" => with::<Metadata>,
+        "GetProviderSchema" => with::<ProviderSchema>,
+        "GetResourceIdentitySchemas" => with::<IdentitySchemas>,
+        "GetFunctions" => with::<Functions>,
+        "ValidateProviderConfig" => with::<ValidateProviderResponse>,
+        "StopProvider" => with::<StopResponse>,
+        "ReadResource" => with::<ReadResponse>,
+        "PlanResourceChange" => with::<PlanResponse>,
+        "ApplyResourceChange" => with::<ApplyResponse>,
+        "UpgradeResourceState" | "GenerateResourceConfig" => with::<ValueResponse>,
+        "UpgradeResourceIdentity" => with::<IdentityResponse>,
+        "ImportResourceState" => with::<ImportResponse>,
+        "MoveResourceState" => with::<MoveResponse>,
+        "ReadDataSource" => with::<DataResponse>,
+        "CallFunction" => with::<FunctionResponse>,
+        "ListResource" => with::<ListEvent>,
+        "InvokeAction" => with::<ActionEvent>,
+        "GetStates" => with::<States>,
+        "ReadStateBytes" => with::<ReadChunk>,
+        "LockState" => with::<LockResponse>,
+        // All the others have them first.
+        _ => with::<Outcome>,
+    };
+    encode(diagnostics)
+}

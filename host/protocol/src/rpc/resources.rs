@@ -2,8 +2,9 @@
 
 use super::{EngineResponder, Handled, convert, reminders::Subject};
 use crate::{framing::malformed, wire::*};
-use tfwasm_engine::{ImportBy, MovedFrom, Part, Private};
-use tfwasm_wit::schema::Kind;
+use std::sync::Arc;
+use tfwasm_engine::{Answer, ImportBy, LoadedDefinition, MovedFrom, Part, Private};
+use tfwasm_wit::{Diagnostic, Value, schema::Kind};
 
 pub async fn read(
     engine: &EngineResponder,
@@ -127,17 +128,7 @@ pub async fn upgrade(
     request: UpgradeRequest,
     response: &mut ValueResponse,
 ) -> Handled {
-    let resource = engine
-        .provider()
-        .definition(Kind::Resource, &request.type_name)?;
-    let answer = engine
-        .upgrade(
-            &resource,
-            Part::State,
-            request.version,
-            convert::raw_state(&request.raw)?,
-        )
-        .await;
+    let (resource, answer) = upgrade_part(engine, request, Part::State).await?;
     response.value = convert::packed(resource.encode(&answer.value));
     Ok(answer.diagnostics)
 }
@@ -147,19 +138,22 @@ pub async fn upgrade_identity(
     request: UpgradeRequest,
     response: &mut IdentityResponse,
 ) -> Handled {
+    let (_, answer) = upgrade_part(engine, request, Part::Identity).await?;
+    response.identity = convert::encode_identity(&answer.value);
+    Ok(answer.diagnostics)
+}
+
+async fn upgrade_part(
+    engine: &EngineResponder,
+    request: UpgradeRequest,
+    part: Part,
+) -> Result<(Arc<LoadedDefinition>, Answer<Value>), Diagnostic> {
     let resource = engine
         .provider()
         .definition(Kind::Resource, &request.type_name)?;
-    let answer = engine
-        .upgrade(
-            &resource,
-            Part::Identity,
-            request.version,
-            convert::raw_state(&request.raw)?,
-        )
-        .await;
-    response.identity = convert::encode_identity(&answer.value);
-    Ok(answer.diagnostics)
+    let raw = convert::raw_state(&request.raw)?;
+    let answer = engine.upgrade(&resource, part, request.version, raw).await;
+    Ok((resource, answer))
 }
 
 pub async fn import(

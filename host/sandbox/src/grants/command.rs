@@ -55,7 +55,7 @@ fn fill_argument(template: &Template, value: &str) -> Result<String, String> {
         );
     }
     // As in `--config=/etc/acme/${provider.profile}`.
-    if template.before.contains('/') {
+    if template.before.contains(std::path::is_separator) {
         return path::fill(template, value);
     }
     Ok(template.fill(value))

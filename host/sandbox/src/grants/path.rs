@@ -5,6 +5,7 @@ use std::{
     env,
     path::{self, Path, PathBuf},
 };
+use tfwasm_system::paths;
 
 /// A directory, a file or a socket.
 #[derive(Clone, Debug, PartialEq)]
@@ -18,7 +19,7 @@ impl GrantedPath {
 
 /// A relative path starts at the working directory, and `~` at the user's home.
 pub(super) fn absolute(path: &Path) -> Option<PathBuf> {
-    Some(normalize(&path::absolute(expand_home(path)?).ok()?))
+    Some(normalize(&paths::absolute(&expand_home(path)?).ok()?))
 }
 
 /// None if the path starts with `~` and the user has no home.
@@ -44,10 +45,9 @@ pub(crate) fn normalize(path: &Path) -> PathBuf {
 
 /// A reference that starts a path, as in `${env.HOME}/.kube`, is a whole path. Any other stays within one segment.
 pub(super) fn fill(template: &Template, value: &str) -> Result<String, String> {
-    let ends_segment = template.after.is_empty() || template.after.starts_with('/');
+    let ends_segment = template.after.is_empty() || template.after.starts_with(path::is_separator);
     let is_whole_path = template.before.is_empty() && ends_segment;
-    let is_one_segment = !value.contains('/') && !matches!(value, "." | "..");
-    if is_whole_path || is_one_segment {
+    if is_whole_path || paths::is_one_segment(value) {
         Ok(template.fill(value))
     } else {
         Err("the value must be one segment of a path: no `/`, and neither `.` nor `..`".into())
@@ -69,7 +69,9 @@ impl Grantable for GrantedPath {
     }
 }
 
-/// Docker and others write a socket as `unix:///var/run/docker.sock`.
+/// Docker and others write a socket as `unix:///var/run/docker.sock`, or `npipe:////./pipe/docker_engine`.
 pub(super) fn without_scheme(path: &str) -> &str {
-    path.strip_prefix("unix://").unwrap_or(path)
+    path.strip_prefix("unix://")
+        .or_else(|| path.strip_prefix("npipe://"))
+        .unwrap_or(path)
 }

@@ -24,7 +24,7 @@ use std::{
     task::{Context, Poll},
     time::Duration,
 };
-use tokio::net::UnixStream;
+use tfwasm_system::sockets::connect_to_service;
 use tower_service::Service;
 use url::Url;
 
@@ -70,7 +70,7 @@ impl Connector {
     async fn connect(self, tcp: HttpConnector) -> Result<Stream, BoxError> {
         if let Some(socket) = self.socket {
             return Ok(Stream {
-                io: Box::pin(TokioIo::new(UnixStream::connect(socket).await?)),
+                io: Box::pin(TokioIo::new(connect_to_service(&socket).await?)),
                 is_to_proxy: false,
             });
         }

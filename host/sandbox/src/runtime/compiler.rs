@@ -21,10 +21,10 @@ pub fn compiler_key() -> Result<String> {
 
 /// `for_debugging` keeps the map from native code back to the component, which leads a stack trace to its lines.
 fn compiler(triple: Option<&str>, for_debugging: bool) -> Result<Engine> {
-    let mut config = config()?;
-    config
-        .target(triple.unwrap_or(&target_lexicon::HOST.to_string()))?
-        .generate_address_map(for_debugging);
+    let own = target_lexicon::HOST.to_string();
+    let triple = triple.unwrap_or(&own);
+    let mut config = config(triple.contains("-windows-"))?;
+    config.target(triple)?.generate_address_map(for_debugging);
     Ok(Engine::new(&config)?)
 }
 

@@ -54,7 +54,7 @@ impl Runtime {
         if let Some(runtime) = runtimes.get(&(stack, allocation)) {
             return Ok(runtime);
         }
-        let mut config = config()?;
+        let mut config = config(cfg!(windows))?;
         if allocation == Allocation::Pooled {
             config.allocation_strategy(pool());
         }
@@ -109,7 +109,7 @@ fn version() -> String {
 }
 
 /// The settings that compiling and running must agree on.
-fn config() -> Result<Config> {
+fn config(is_for_windows: bool) -> Result<Config> {
     let mut config = Config::new();
     config
         .module_version(ModuleVersionStrategy::Custom(version()))?
@@ -121,7 +121,8 @@ fn config() -> Result<Config> {
         // Only debugging needs frames, and these tables are much of a precompiled file.
         .wasm_backtrace_max_frames(None)
         .generate_address_map(false)
-        .native_unwind_info(false)
-        .debug_symbols(false);
+        .debug_symbols(false)
+        // Windows cannot catch a trap without it.
+        .native_unwind_info(is_for_windows);
     Ok(config)
 }

@@ -1,4 +1,4 @@
-//! Unix sockets, which WASI lacks.
+//! Unix sockets, and Windows's named pipes, which WASI lacks.
 //!
 //! A granted socket has a TCP address that stands for it. When a guest connects to that address, the host connects to
 //! the socket instead, so any library that speaks TCP can use it unchanged.
@@ -8,12 +8,9 @@ use crate::instance::InstanceData;
 use async_trait::async_trait;
 use bytes::Bytes;
 use std::{collections::HashMap, io, net::SocketAddr, sync::Arc};
+use tfwasm_system::sockets::{ServiceStream, connect_to_service};
 use tokio::{
-    io::AsyncWriteExt,
-    net::{
-        UnixStream,
-        unix::{OwnedReadHalf, OwnedWriteHalf},
-    },
+    io::{AsyncWriteExt, ReadHalf, WriteHalf},
     sync::Mutex,
 };
 use wasmtime::{
@@ -46,7 +43,7 @@ pub(crate) struct UnixSockets(HashMap<u32, OpenSocket>);
 struct OpenSocket {
     address: SocketAddr,
     /// Until the guest is given its streams.
-    reader: Option<OwnedReadHalf>,
+    reader: Option<ReadHalf<ServiceStream>>,
     writer: Writer,
 }
 
@@ -66,7 +63,7 @@ impl InstanceData {
         if !self.network.begin_connection() {
             return Err(ErrorCode::AccessDenied.into());
         }
-        let (reader, writer) = UnixStream::connect(path).await?.into_split();
+        let (reader, writer) = tokio::io::split(connect_to_service(path).await?);
         let connection = OpenSocket {
             address: address.into(),
             reader: Some(reader),
@@ -127,12 +124,12 @@ struct Writer(Arc<Mutex<Outgoing>>);
 
 /// Locked while a piece is being written.
 struct Outgoing {
-    socket: OwnedWriteHalf,
+    socket: WriteHalf<ServiceStream>,
     error: Option<io::Error>,
 }
 
 impl Writer {
-    fn new(socket: OwnedWriteHalf) -> Self {
+    fn new(socket: WriteHalf<ServiceStream>) -> Self {
         Self(Arc::new(Mutex::new(Outgoing {
             socket,
             error: None,

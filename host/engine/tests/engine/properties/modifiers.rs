@@ -85,6 +85,8 @@ impl SampleModifier {
             warn_only: false,
             sensitive: true,
             settings: Value::Null,
+            when: None,
+            journal: Default::default(),
         }
     }
 }

@@ -84,7 +84,7 @@ impl preopens::Host for InstanceData {
     fn get_directories(&mut self) -> Result<Vec<(Handle, String)>> {
         // No directory at all, so nothing can be reached from it except by a route.
         static NOWHERE: LazyLock<Option<Dir>> = LazyLock::new(|| {
-            let null = fs::File::open("/dev/null").ok()?;
+            let null = fs::File::open(tfwasm_system::files::NULL_DEVICE).ok()?;
             Some(Dir::new(null, ReadOnly, OpenMode::READ, true))
         });
         let Some(nowhere) = NOWHERE.clone() else {

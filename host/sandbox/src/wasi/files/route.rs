@@ -8,6 +8,10 @@ use std::{
     env, fs,
     path::{Path, PathBuf},
 };
+use tfwasm_system::{
+    files::open_folder,
+    paths::{self, is_within},
+};
 use wasmtime::component::Resource;
 use wasmtime_wasi::{
     FsPerms::{self, ReadOnly, ReadWrite},
@@ -40,10 +44,12 @@ impl InstanceData {
             .get(&base.rep())
             .ok_or(ErrorCode::BadDescriptor)?
             .join(path);
-        Ok(normalize(&match path.strip_prefix(WORKING_DIRECTORY) {
+        // A guest takes `C:\notes` for a relative path. On Windows, joining it leaves the working directory out again.
+        let path = match path.strip_prefix(WORKING_DIRECTORY) {
             Ok(rest) => env::current_dir()?.join(rest),
             Err(_) => path,
-        }))
+        };
+        Ok(normalize(&paths::absolute(&path)?))
     }
 
     /// The paths that are granted for such access.
@@ -70,15 +76,15 @@ impl InstanceData {
         let Ok(path) = self.locate(base, path) else {
             return false;
         };
-        let leads_to_grant = self.granted(ReadOnly).any(|grant| grant.starts_with(&path));
-        let is_granted = self.granted(ReadOnly).any(|grant| path.starts_with(grant));
+        let leads_to_grant = self.granted(ReadOnly).any(|grant| is_within(&grant, &path));
+        let is_granted = self.granted(ReadOnly).any(|grant| is_within(&path, &grant));
         leads_to_grant && !is_granted
     }
 
     pub(super) fn route(&mut self, base: &Handle, path: &str, perms: FsPerms) -> FsResult<Route> {
         let path = self.locate(base, path)?;
         // The outermost, since the guest could have replaced a directory inside it with a link.
-        let holders = self.granted(perms).filter(|grant| path.starts_with(grant));
+        let holders = self.granted(perms).filter(|grant| is_within(&path, grant));
         let Some(grant) = holders.min_by_key(|grant| grant.as_os_str().len()) else {
             self.scope.refuse(if perms == ReadWrite {
                 Attempt::Write(path)
@@ -95,8 +101,8 @@ impl InstanceData {
             (grant, rest)
         } else {
             // A single file is opened from its real directory, and only to be read.
-            let file = fs::canonicalize(&grant)?;
-            let is_reading_it = path == grant && perms == ReadOnly;
+            let file = paths::real(&grant)?;
+            let is_reading_it = is_within(&grant, &path) && perms == ReadOnly;
             match (file.parent(), file.file_name()) {
                 (Some(parent), Some(name)) if is_reading_it => (parent.into(), name.into()),
                 _ => return Err(ErrorCode::NotDirectory.into()),
@@ -104,9 +110,7 @@ impl InstanceData {
         };
         let key = (directory, perms == ReadWrite);
         if !self.files.anchors.contains_key(&key) {
-            let anchor = self
-                .table
-                .push(descriptor(fs::File::open(&key.0)?, perms))?;
+            let anchor = self.table.push(descriptor(open_folder(&key.0)?, perms))?;
             self.files.anchors.insert(key.clone(), anchor.rep());
         }
         let rest = rest

@@ -1,0 +1,52 @@
+//! A schema of protocol 5, as protocol 6 has it. They differ only in the numbers of an attribute's last fields.
+
+use super::fields;
+use bytes::Bytes;
+use prost::DecodeError;
+
+/// The messages on the way to an attribute.
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Response,
+    SchemaByName,
+    ActionByName,
+    Action,
+    Schema,
+    Block,
+    NestedBlock,
+    Attribute,
+}
+
+/// The bound of Go's own decoder is far higher, but no schema comes near this.
+const DEEPEST: usize = 200;
+
+pub fn translate(response: Bytes) -> Result<Bytes, DecodeError> {
+    translate_message(Kind::Response, response, 0)
+}
+
+fn translate_message(kind: Kind, message: Bytes, depth: usize) -> Result<Bytes, DecodeError> {
+    let mut fields = fields::read(message)?;
+    for field in &mut fields {
+        // Protocol 6 has `nested_type` at 10, before `write_only` and `deprecation_message`.
+        if kind == Kind::Attribute && matches!(field.number, 10 | 11) {
+            field.number += 1;
+        }
+        if let Some(inner) = kind_inside(kind, field.number).filter(|_| depth < DEEPEST) {
+            field.contents = translate_message(inner, field.contents.clone(), depth + 1)?;
+        }
+    }
+    Ok(fields::write(&fields))
+}
+
+fn kind_inside(kind: Kind, field: u32) -> Option<Kind> {
+    match (kind, field) {
+        (Kind::Response, 1 | 5) | (Kind::SchemaByName, 2) | (Kind::Action, 1) => Some(Kind::Schema),
+        (Kind::Response, 2 | 3 | 8 | 9) => Some(Kind::SchemaByName),
+        (Kind::Response, 11) => Some(Kind::ActionByName),
+        (Kind::ActionByName, 2) => Some(Kind::Action),
+        (Kind::Schema | Kind::NestedBlock, 2) => Some(Kind::Block),
+        (Kind::Block, 2) => Some(Kind::Attribute),
+        (Kind::Block, 3) => Some(Kind::NestedBlock),
+        _ => None,
+    }
+}
