@@ -7,6 +7,7 @@ mod chart;
 mod everyday;
 mod growth;
 mod measure;
+mod natives;
 mod plans;
 mod report;
 mod rpcs;
@@ -55,6 +56,10 @@ enum Section {
     Sharing,
     /// Apply, import, data sources, functions, list, HTTP, `random` and the commands
     Everyday,
+    /// The real aws provider, directly and through tfwasm
+    Natives,
+    /// What a stock rule adds to a plan of 500 aws resources
+    Rules,
 }
 
 impl Bench {
@@ -116,6 +121,8 @@ fn main() {
             Section::Breadth => breadth::run(&bench),
             Section::Sharing => sharing::run(&bench),
             Section::Everyday => everyday::run(&bench),
+            Section::Natives => natives::run(&bench),
+            Section::Rules => natives::run_rules(&bench),
         }
     }
 }

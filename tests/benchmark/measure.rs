@@ -6,9 +6,9 @@
 
 use std::fs::{self, File};
 use std::io::{Read, Seek, Write};
-use std::process::{Child, Command};
-use std::time::Instant;
-use std::{env, mem};
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+use std::{env, mem, thread};
 
 use rustix::process::{Pid, WaitId, WaitIdOptions, waitid};
 use tfwasm_tests::grpc::plugin_command;
@@ -23,6 +23,12 @@ pub struct Times {
     pub client_cpu: f64,
     /// Of all the processes that the client started.
     pub provider_cpu: f64,
+}
+
+impl Times {
+    pub fn total_cpu(&self) -> f64 {
+        self.client_cpu + self.provider_cpu
+    }
 }
 
 /// Runs a command, which must succeed.
@@ -123,6 +129,41 @@ pub fn peak_memory(process: u32) -> f64 {
         .find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB"))
         .unwrap();
     kib.trim().parse::<f64>().unwrap() * 1024.0
+}
+
+/// The most bytes that a command and all its descendants have had at once. A page that they share counts once.
+pub fn peak_of_family(mut command: Command) -> f64 {
+    let mut child = command
+        .stdout(Stdio::null())
+        .stderr(Stdio::null())
+        .spawn()
+        .unwrap();
+    let mut peak = 0.0;
+    while child.try_wait().unwrap().is_none() {
+        peak = memory_of_family(&child.id().to_string()).max(peak);
+        thread::sleep(Duration::from_millis(10));
+    }
+    peak
+}
+
+fn memory_of_family(process: &str) -> f64 {
+    let rollup = fs::read_to_string(format!("/proc/{process}/smaps_rollup")).unwrap_or_default();
+    let kib = rollup
+        .lines()
+        .find_map(|line| line.strip_prefix("Pss:")?.strip_suffix("kB"));
+    let mut bytes = kib.map_or(0.0, |kib| kib.trim().parse::<f64>().unwrap() * 1024.0);
+    for thread in fs::read_dir(format!("/proc/{process}/task"))
+        .into_iter()
+        .flatten()
+        .flatten()
+    {
+        let children = fs::read_to_string(thread.path().join("children")).unwrap_or_default();
+        bytes += children
+            .split_whitespace()
+            .map(memory_of_family)
+            .sum::<f64>();
+    }
+    bytes
 }
 
 fn reap(child: Child) -> (i32, libc::rusage) {

@@ -51,7 +51,8 @@ pub fn postgresql(program: &str) -> PathBuf {
     }
 }
 
-pub(crate) fn tool(path: &str) -> PathBuf {
+/// A path below the folder that `tests/tools` installs into.
+pub fn tool(path: &str) -> PathBuf {
     let cache = || {
         env::var_os("XDG_CACHE_HOME")
             .map_or_else(|| env::home_dir().unwrap().join(".cache"), PathBuf::from)

@@ -26,8 +26,17 @@ pub fn manifest(text: &str) -> Provider {
 
 /// HashiCorp's own random provider.
 pub fn real_random() -> Provider {
-    let mirror = tool("terraform-provider-random-3.9.0/plugins");
-    Provider::from_mirror(mirror, "registry.terraform.io/hashicorp/random", "3.9.0")
+    published("random", "3.9.0")
+}
+
+/// A native provider that `tests/tools` has installed.
+pub fn published(name: &str, version: &str) -> Provider {
+    let mirror = tool(&format!("terraform-provider-{name}-{version}/plugins"));
+    Provider::from_mirror(
+        mirror,
+        &format!("registry.terraform.io/hashicorp/{name}"),
+        version,
+    )
 }
 
 /// The Go provider in a folder of `tests`, built as a release would be, at `example.com/demo/NAME`.

@@ -10,7 +10,7 @@
 //! | Module | Is about |
 //! |---|---|
 //! | `proxy` | One connection, which stands for one provider process that the client would have started |
-//! | `session` | One client's command, and what its connections share |
+//! | `invocation` | One client's command, and what its connections share |
 //! | `client` | That client's folder, environment, lock file and configuration |
 //! | `package` | The locked executable, and its hash |
 //! | `child` | A running provider |
@@ -21,18 +21,18 @@ mod cache;
 mod child;
 mod client;
 mod failure;
+mod invocation;
 mod package;
 mod proxy;
 mod rules;
 mod schema;
-mod session;
 
 pub use client::lock_file::{LOCK_FILE, locked_addresses};
 pub use package::platform;
 pub use proxy::Proxy;
 
 use cache::Cache;
-use session::Session;
+use invocation::Invocation;
 use std::{
     collections::HashMap,
     path::PathBuf,
@@ -48,7 +48,7 @@ pub struct NativeProvider {
     /// The modifiers' patterns that are meant for this provider, and so must match something in it.
     own_patterns: Vec<String>,
     /// By the client's process ID.
-    sessions: Mutex<HashMap<Option<u32>, Weak<Session>>>,
+    invocations: Mutex<HashMap<Option<u32>, Weak<Invocation>>>,
 }
 
 impl NativeProvider {
@@ -64,17 +64,18 @@ impl NativeProvider {
             cache: Cache(cache_folder),
             modifiers,
             own_patterns,
-            sessions: Mutex::default(),
+            invocations: Mutex::default(),
         })
     }
 
     /// For a new connection from this process.
     pub fn connect(self: &Arc<Self>, process_id: Option<u32>) -> Proxy {
-        let mut sessions = lock(&self.sessions);
-        sessions.retain(|_, session| session.upgrade().is_some_and(|it| it.is_open()));
-        let existing = sessions.get(&process_id).and_then(Weak::upgrade);
-        let session = existing.unwrap_or_else(|| Arc::new(Session::new(self.clone(), process_id)));
-        sessions.insert(process_id, Arc::downgrade(&session));
-        Proxy::new(session)
+        let mut invocations = lock(&self.invocations);
+        invocations.retain(|_, invocation| invocation.upgrade().is_some_and(|it| it.is_open()));
+        let existing = invocations.get(&process_id).and_then(Weak::upgrade);
+        let invocation =
+            existing.unwrap_or_else(|| Arc::new(Invocation::new(self.clone(), process_id)));
+        invocations.insert(process_id, Arc::downgrade(&invocation));
+        Proxy::new(invocation)
     }
 }

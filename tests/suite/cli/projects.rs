@@ -231,3 +231,45 @@ fn vendoring_restores_the_sdk_and_touches_nothing_else() {
     folder.tfwasm(&["vendor", "notes"]).succeeds();
     assert!(files(folder.root()) == before);
 }
+
+#[test]
+fn the_vendored_crates_name_nothing_but_what_they_build_with() {
+    let folder = Folder::empty();
+    folder.tfwasm(&["new", "notes"]).succeeds();
+    let vendored = files(&folder.path("notes/vendor"));
+    assert!(!vendored.keys().any(|path| path.ends_with("tests.rs")));
+    let manifests: Vec<_> = vendored
+        .iter()
+        .filter(|(path, _)| path.ends_with("Cargo.toml"))
+        .collect();
+    assert_eq!(manifests.len(), 5);
+    for (path, text) in manifests {
+        let text = String::from_utf8_lossy(text);
+        for stranger in ["host/", "tokio", "dev-dependencies", "profile"] {
+            assert!(
+                !text.contains(stranger),
+                "{} has {stranger}",
+                path.display()
+            );
+        }
+    }
+    let workflow = folder.read("notes/.github/workflows/release.yml");
+    assert!(workflow.contains(concat!("TFWASM_VERSION: ", env!("CARGO_PKG_VERSION"))));
+}
+
+#[test]
+fn the_checkout_has_no_links_that_windows_could_not_make() {
+    let listed = Command::new("git")
+        .args(["ls-files", "--stage"])
+        .current_dir(root())
+        .succeeds()
+        .stdout;
+    let links: Vec<_> = listed
+        .lines()
+        .filter(|line| line.starts_with("120000"))
+        .collect();
+    assert!(
+        listed.contains("Cargo.toml") && links.is_empty(),
+        "{links:?}"
+    );
+}

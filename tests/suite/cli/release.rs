@@ -16,9 +16,18 @@ static RELEASE: LazyLock<BTreeMap<PathBuf, Vec<u8>>> = LazyLock::new(|| {
 
 /// The header and the mark of a host for macOS on ARM, which is all that packaging reads of one.
 fn mac_host(version: &str) -> Vec<u8> {
+    let mut header = b"\xcf\xfa\xed\xfe\x0c\0\0\x01".to_vec();
+    header.resize(32, 0);
+    [header, format!("run by tfwasm-host {version}.").into()].concat()
+}
+
+/// The same for this platform. It has no segments, and so needs no loader.
+fn linux_host() -> Vec<u8> {
+    let mut header = fs::read(tfwasm()).unwrap()[..24].to_vec();
+    header.resize(64, 0);
     [
-        b"\xcf\xfa\xed\xfe\x0c\0\0\x01",
-        format!("run by tfwasm-host {version}.").as_bytes(),
+        header,
+        concat!("run by tfwasm-host ", env!("CARGO_PKG_VERSION"), ".").into(),
     ]
     .concat()
 }
@@ -96,9 +105,7 @@ impl Drop for Keyring {
 fn an_ecc_key_is_refused_before_anything_is_written() {
     let folder = Folder::of(LOAD);
     // A small stand-in for this platform's host spares the time that zipping takes.
-    let header = &fs::read(tfwasm()).unwrap()[..20];
-    let mark = concat!("run by tfwasm-host ", env!("CARGO_PKG_VERSION"), ".");
-    folder.write("host", [header, mark.as_bytes()].concat());
+    folder.write("host", linux_host());
     for algorithm in ["ed25519", "nistp256"] {
         let keyring = Keyring::with(algorithm);
         folder
@@ -179,4 +186,42 @@ fn another_platform_gets_its_own_host_and_code() {
         sha256(&component(LOAD))
     ))];
     assert!(code.windows(20).any(|text| text == b"aarch64-apple-darwin"));
+}
+
+#[test]
+fn a_folder_of_hosts_gives_a_zip_for_each_and_none_that_fails_on_alpine() {
+    let folder = Folder::of(LOAD);
+    let package = || folder.tfwasm(&["package", "--hosts", "hosts"]);
+    package().fails_with("has no folder named for a platform");
+    let mac = mac_host(env!("CARGO_PKG_VERSION"));
+    folder.write("hosts/darwin_arm64/tfwasm-host", &mac);
+    folder.write("hosts/linux_amd64/tfwasm-host", &mac);
+    package().fails_with("is for darwin_arm64");
+    let dynamic = tfwasm().with_file_name("tfwasm-host");
+    fs::copy(dynamic, folder.path("hosts/linux_amd64/tfwasm-host")).unwrap();
+    package().fails_with("would not start on Alpine");
+    assert!(!folder.path("dist").exists());
+
+    folder.write("hosts/linux_amd64/tfwasm-host", linux_host());
+    package().succeeds();
+    let sums = folder.read(&format!("dist/{STEM}_SHA256SUMS"));
+    let zips: Vec<_> = sums
+        .lines()
+        .filter_map(|line| line.split_once(STEM)?.1.strip_suffix(".zip"))
+        .collect();
+    assert_eq!(zips, ["_darwin_arm64", "_linux_amd64"]);
+}
+
+#[test]
+fn a_package_refuses_a_condition_that_its_host_could_not_judge() {
+    let rule =
+        "[[modifier]]\nsource = 'stock:protect'\nattach = ['*']\nmay = ['deny']\nwhen = 'true'";
+    let folder = Folder::new(
+        "load",
+        &[LOAD],
+        &format!("[[guest]]\nsource = 'load.wasm'\n{rule}"),
+    );
+    folder
+        .tfwasm(&["install", "--mirror", "mirror"])
+        .fails_with("a package cannot hold `when`");
 }

@@ -6,7 +6,7 @@ mod certificates;
 mod http2;
 mod logging;
 mod proxies;
-mod relay;
+pub mod relay;
 mod retries;
 mod verdicts;
 

@@ -15,7 +15,7 @@ const IGNORE_KEYS: &str = r#"
 "#;
 
 /// The lines of a manifest entry that pin a modifier which `make` builds.
-fn prebuilt(name: &str) -> String {
+pub fn prebuilt(name: &str) -> String {
     static BUILT: OnceLock<()> = OnceLock::new();
     BUILT.get_or_init(|| {
         let made = Command::new("make")

@@ -1,6 +1,6 @@
 //! Third-party plan modifiers, under real clients.
 
-mod examples;
+pub mod examples;
 mod isolation;
 mod rights;
 

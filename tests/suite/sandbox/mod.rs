@@ -32,36 +32,36 @@ fn acme() -> Test {
 }
 
 /// An API that answers with the path that it was asked for.
-fn echo() -> Mock {
+pub fn echo() -> Mock {
     Mock::start(|request| Response::new(200, request.path.clone()))
 }
 
-fn provider(api: &Mock, settings: &str) -> String {
+pub fn provider(api: &Mock, settings: &str) -> String {
     format!(
         "provider \"acme\" {{\n endpoint = \"{}\"\n {settings}\n}}\n",
         api.url
     )
 }
 
-fn trial_with(name: &str, steps: &[&str], settings: &str) -> String {
+pub fn trial_with(name: &str, steps: &[&str], settings: &str) -> String {
     format!(
         "resource \"acme_trial\" \"{name}\" {{\n steps = {}\n {settings}\n}}\n",
         json!(steps)
     )
 }
 
-fn trial(name: &str, steps: &[&str]) -> String {
+pub fn trial(name: &str, steps: &[&str]) -> String {
     trial_with(name, steps, "")
 }
 
 /// An apply with no second plan, which trials have no use for.
-fn apply(tf: &Test, config: impl AsRef<str>) -> Outcome {
+pub fn apply(tf: &Test, config: impl AsRef<str>) -> Outcome {
     tf.config(config).run(&APPLY)
 }
 
 /// The trial has exactly one diagnostic, which is an error with all these texts.
 #[track_caller]
-fn failed(outcome: &Outcome, name: &str, texts: &[&str]) {
+pub fn failed(outcome: &Outcome, name: &str, texts: &[&str]) {
     let all = outcome.errors.iter().chain(&outcome.warnings);
     let own: Vec<_> = all
         .filter(|diagnostic| diagnostic.address == format!("acme_trial.{name}"))
@@ -88,7 +88,7 @@ fn is_root() -> bool {
 
 /// Waits for something outside this process, for far longer than it can take.
 #[track_caller]
-fn eventually(what: &str, has_happened: impl Fn() -> bool) {
+pub fn eventually(what: &str, has_happened: impl Fn() -> bool) {
     for _ in 0..1200 {
         if has_happened() {
             return;

@@ -81,6 +81,7 @@ fn place(resource: &LoadedDefinition, path: &Path) -> String {
 }
 
 pub(super) struct Editor<'a, 'v> {
+    pub position: usize,
     pub attached: &'a AttachedModifier,
     pub resource: &'a LoadedDefinition,
     pub planner: Planner,
@@ -116,6 +117,11 @@ impl<'a> Editor<'a, '_> {
         Ok(())
     }
 
+    /// Each modifier has reminders of its own, since another may have kept the same place in the saved plan.
+    pub fn reminder_of(&self, place: &[Step]) -> String {
+        format!("modifier {}: {}", self.position, Path(place.to_vec()))
+    }
+
     fn check_right(&self, path: &Path, right: Right) -> Result<&'a Schema, String> {
         self.attached.demand(right)?;
         let tried = || format!("it tried to change {}", place(self.resource, path));
@@ -147,13 +153,14 @@ impl<'a> Editor<'a, '_> {
         }
         let was_partly_unknown = |length| {
             self.were_partly_unknown
-                .contains(&Path(path[..length].to_vec()).to_string())
+                .contains(&self.reminder_of(&path[..length]))
         };
         let planned = plan.planned.at(&path);
         let has_nothing_to_keep = self.prior.is_null()
             || planned == self.prior.at(&path)
             || lacks_an_element(self.prior, &path)
             || lacks_an_element(&plan.planned, &path)
+            || plan.planned.at(&path[..path.len() - 1]).is_unknown()
             || self
                 .planner
                 .decides_alone(schema, self.config.at(&path), planned);
@@ -209,6 +216,11 @@ impl<'a> Editor<'a, '_> {
             earlier.right == Right::SetDefault && path.starts_with(&earlier.path)
         };
         if !self.is_left_out(&path, schema) || plan.effects.iter().any(has_a_default) {
+            return Ok(());
+        }
+        // SDKv2 plans a map as unknown if any of its values is. The key is then added during apply.
+        let around = &path[..path.len() - 1];
+        if plan.planned.at(around).is_unknown() && !self.config.at(around).is_null() {
             return Ok(());
         }
         let mut allowed = Ok(());

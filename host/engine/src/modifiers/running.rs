@@ -12,6 +12,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use tfwasm_wit::{Path, Value, schema::Right};
 
 pub(super) struct RunningModifier<'a> {
+    /// In the manifest.
+    position: usize,
     attached: &'a AttachedModifier,
     resource: &'a LoadedDefinition,
     places: BTreeMap<Path, &'a Schema>,
@@ -27,12 +29,17 @@ struct Started {
 
 impl<'a> RunningModifier<'a> {
     /// None if it is attached to nothing here.
-    pub fn new(attached: &'a AttachedModifier, resource: &'a LoadedDefinition) -> Option<Self> {
+    pub fn new(
+        position: usize,
+        attached: &'a AttachedModifier,
+        resource: &'a LoadedDefinition,
+    ) -> Option<Self> {
         let places: BTreeMap<_, _> = attached
             .patterns_for(&resource.name)
             .flat_map(|pattern| attached.matching_places(pattern, &resource.schema))
             .collect();
         (!places.is_empty()).then_some(Self {
+            position,
             attached,
             resource,
             places,
@@ -87,6 +94,7 @@ impl<'a> RunningModifier<'a> {
         }
 
         let editor = Editor {
+            position: self.position,
             attached: self.attached,
             resource: self.resource,
             planner,
@@ -152,7 +160,7 @@ impl<'a> RunningModifier<'a> {
             }
             adjusted
                 .partly_unknown
-                .extend(places.iter().map(Path::to_string));
+                .extend(places.iter().map(|place| editor.reminder_of(place)));
         }
         adjusted.plan = edited;
         Ok(())

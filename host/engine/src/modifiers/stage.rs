@@ -35,10 +35,10 @@ pub(crate) struct Adjusted<'a> {
 
 impl<'a> ModifierStage<'a> {
     pub fn new(modifiers: &'a [AttachedModifier], resource: &'a LoadedDefinition) -> Self {
-        let attach = |attached| RunningModifier::new(attached, resource);
+        let attach = |(position, attached)| RunningModifier::new(position, attached, resource);
         Self {
             resource,
-            modifiers: modifiers.iter().filter_map(attach).collect(),
+            modifiers: modifiers.iter().enumerate().filter_map(attach).collect(),
         }
     }
 

@@ -175,9 +175,9 @@ fn what_the_saved_plan_could_not_keep_is_not_kept_during_apply() {
     let modifiers = [attached("names", "keep-prior", keep_if_known)];
     assert_eq!(
         adjust(&modifiers, json!(["?", "c"]), &[]).partly_unknown,
-        BTreeSet::from(["names".into()])
+        BTreeSet::from(["modifier 0: names".into()])
     );
-    let during_apply = adjust(&modifiers, json!(["a", "c"]), &["names"]);
+    let during_apply = adjust(&modifiers, json!(["a", "c"]), &["modifier 0: names"]);
     assert_eq!(
         *during_apply.planned.field("names"),
         Value::list(["a", "c"])
@@ -196,4 +196,17 @@ fn a_review_sees_no_secret_that_it_was_not_granted() {
     let messages =
         at_once(ModifierStage::new(&modifiers, &resource()).review(values, Action::Create));
     assert!(messages[0].is_error() && messages[0].diagnostic.detail.contains("pin = (unknown)"));
+}
+
+#[test]
+fn what_one_modifier_could_not_keep_is_still_kept_by_another() {
+    let modifiers = [
+        attached("names", "keep-prior", |_| Vec::new()),
+        attached("names", "keep-prior", keep),
+    ];
+    let during_apply = adjust(&modifiers, json!(["a", "c"]), &["modifier 0: names"]);
+    assert_eq!(
+        *during_apply.planned.field("names"),
+        Value::list(["a", "b"])
+    );
 }

@@ -4,7 +4,7 @@
 //! connection with the same configuration, so the earlier one's child is ended then. If that was only a twin alias, it
 //! gets a new child at its next call, and keeps that one.
 
-use crate::{child::Child, failure::Failure, session::Session};
+use crate::{child::Child, failure::Failure, invocation::Invocation};
 use bytes::Bytes;
 use prost::Message;
 use std::sync::Arc;
@@ -25,11 +25,15 @@ struct State {
 }
 
 impl Configured {
-    pub async fn configure(&self, session: &Session, request: Bytes) -> Result<Bytes, Failure> {
-        for other in session.connections() {
+    pub async fn configure(
+        &self,
+        invocation: &Invocation,
+        request: Bytes,
+    ) -> Result<Bytes, Failure> {
+        for other in invocation.connections() {
             other.retire_if_like(&request).await;
         }
-        let child = session.take_child().await?;
+        let child = invocation.take_child().await?;
         // In place before it is configured, so that a stop reaches a provider that is still logging in.
         *self.0.lock().await = State {
             request: Some(request.clone()),
@@ -40,11 +44,15 @@ impl Configured {
     }
 
     /// Its own, or the spare while it is not configured.
-    pub async fn child_for(&self, call: &str, session: &Session) -> Result<Arc<Child>, Failure> {
+    pub async fn child_for(
+        &self,
+        call: &str,
+        invocation: &Invocation,
+    ) -> Result<Arc<Child>, Failure> {
         let mut state = self.0.lock().await;
         let Some(request) = state.request.clone() else {
             drop(state);
-            return session.spare().await;
+            return invocation.spare().await;
         };
         match call {
             "OpenEphemeralResource" => state.open_ephemerals += 1,
@@ -59,7 +67,7 @@ impl Configured {
         if let Some(child) = &state.child {
             return Ok(child.clone());
         }
-        let child = session.take_child().await?;
+        let child = invocation.take_child().await?;
         let outcome = wire::Outcome::decode(child.ask("ConfigureProvider", request).await?)?;
         let errors = errors_from(&outcome.diagnostics);
         if !errors.is_empty() {

@@ -4,7 +4,7 @@ mod configured;
 
 pub use configured::Configured;
 
-use crate::{failure::Failure, rules::Rules, session::Session};
+use crate::{failure::Failure, invocation::Invocation, rules::Rules};
 use async_trait::async_trait;
 use bytes::Bytes;
 use std::sync::Arc;
@@ -12,7 +12,7 @@ use tfwasm_protocol::{Inbox, Outbox, Responder, refusal};
 use tonic::Status;
 
 pub struct Proxy {
-    session: Arc<Session>,
+    invocation: Arc<Invocation>,
     configured: Arc<Configured>,
     rules: Rules,
 }
@@ -42,15 +42,18 @@ impl Responder for Proxy {
     }
 
     async fn shutdown(&self) {
-        tokio::join!(self.configured.end(), self.session.leave(&self.configured));
+        tokio::join!(
+            self.configured.end(),
+            self.invocation.leave(&self.configured)
+        );
     }
 }
 
 impl Proxy {
-    pub(crate) fn new(session: Arc<Session>) -> Self {
+    pub(crate) fn new(invocation: Arc<Invocation>) -> Self {
         Self {
-            configured: session.join(),
-            session,
+            configured: invocation.join(),
+            invocation,
             rules: Rules::default(),
         }
     }
@@ -62,30 +65,30 @@ impl Proxy {
         outbox: &Outbox,
     ) -> Result<(), Failure> {
         let Self {
-            session,
+            invocation,
             configured,
             rules,
         } = self;
         let request = requests.first().cloned().unwrap_or_default();
         let response = match call {
-            "GetProviderSchema" => session.schema_response().await?,
-            "GetResourceIdentitySchemas" => session.identities_response().await?,
-            "ConfigureProvider" => configured.configure(session, request).await?,
+            "GetProviderSchema" => invocation.schema_response().await?,
+            "GetResourceIdentitySchemas" => invocation.identities_response().await?,
+            "ConfigureProvider" => configured.configure(invocation, request).await?,
             "StopProvider" => self.stop_provider().await?,
             "PlanResourceChange" => {
-                let child = configured.child_for(call, session).await?;
+                let child = configured.child_for(call, invocation).await?;
                 rules
-                    .plan(&session.served().await?.types, &child, request)
+                    .plan(&invocation.served().await?.types, &child, request)
                     .await?
             }
             "ApplyResourceChange" => {
-                let child = configured.child_for(call, session).await?;
+                let child = configured.child_for(call, invocation).await?;
                 rules
-                    .apply(&session.served().await?.types, &child, request)
+                    .apply(&invocation.served().await?.types, &child, request)
                     .await?
             }
             "ReadResource" => {
-                rules.note_refresh(&session.served().await?.types);
+                rules.note_refresh(&invocation.served().await?.types);
                 return self.forward(call, requests, outbox).await;
             }
             _ => return self.forward(call, requests, outbox).await,
@@ -100,7 +103,7 @@ impl Proxy {
         requests: Vec<Bytes>,
         outbox: &Outbox,
     ) -> Result<(), Failure> {
-        let child = self.configured.child_for(call, &self.session).await?;
+        let child = self.configured.child_for(call, &self.invocation).await?;
         let mut responses = child.call(call, requests).await?;
         while let Some(response) = responses.next().await? {
             if !outbox.send_bytes(response).await {
@@ -113,7 +116,7 @@ impl Proxy {
     /// No child is started just to be stopped.
     async fn stop_provider(&self) -> Result<Bytes, Failure> {
         // A stopped child may refuse all further work, so it cannot remain the spare.
-        if let Some(spare) = self.session.take_spare().await {
+        if let Some(spare) = self.invocation.take_spare().await {
             _ = spare.ask("StopProvider", Bytes::new()).await;
         }
         self.configured.stop().await

@@ -50,3 +50,31 @@ fn kind_inside(kind: Kind, field: u32) -> Option<Kind> {
         _ => None,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use prost::Message;
+    use tfwasm_protocol::wire;
+
+    fn nested(path: &[u8], innermost: &[u8]) -> Vec<u8> {
+        let wrap = |inner: Vec<u8>, number: &u8| {
+            [vec![number << 3 | 2, inner.len() as u8], inner].concat()
+        };
+        path.iter().rev().fold(innermost.to_vec(), wrap)
+    }
+
+    #[test]
+    fn a_write_only_attribute_in_a_nested_block_keeps_its_flag_and_its_message() {
+        let attribute = [10 << 3, 1, 11 << 3 | 2, 2, b'n', b'o'];
+        let response = translate(nested(&[2, 2, 2, 3, 2, 2], &attribute).into()).unwrap();
+        let resource = wire::ProviderSchema::decode(response).unwrap().resources[""].clone();
+        let block = resource.block.unwrap().block_types[0]
+            .block
+            .clone()
+            .unwrap();
+        let attribute = &block.attributes[0];
+        assert!(attribute.write_only && attribute.nested_type.is_none());
+        assert_eq!(attribute.deprecation_message, "no");
+    }
+}

@@ -154,7 +154,11 @@ impl Client {
             saved: saved.clone(),
             caller: Caller::default(),
         };
-        let answer = now(self.connection.plan(&self.resource, request));
+        let mut answer = now(self.connection.plan(&self.resource, request));
+        // A sampled modifier keeps whatever it is shown, even where the client would refuse that.
+        answer
+            .diagnostics
+            .retain(|it| it.is_error() || !it.summary.contains("cannot keep the prior value"));
         assert_eq!(answer.diagnostics, [], "{}", self.story);
         answer.value
     }

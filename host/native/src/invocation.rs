@@ -17,7 +17,7 @@ use tfwasm_engine::lock;
 use tfwasm_protocol::wire;
 use tokio::{sync::OnceCell, task::spawn_blocking};
 
-pub struct Session {
+pub struct Invocation {
     provider: Arc<NativeProvider>,
     process_id: Option<u32>,
     setting: OnceCell<Result<Arc<Setting>, Failure>>,
@@ -44,7 +44,7 @@ pub struct Served {
     pub types: RuledTypes,
 }
 
-impl Session {
+impl Invocation {
     pub fn new(provider: Arc<NativeProvider>, process_id: Option<u32>) -> Self {
         Self {
             provider,
