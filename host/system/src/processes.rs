@@ -48,7 +48,7 @@ pub fn describe(id: u32) -> io::Result<Process> {
         .with_cwd(Always)
         .with_cmd(Always)
         .with_environ(Always);
-    let mut system = System::new();
+    let mut system = System::new().map_err(io::Error::other)?;
     system.refresh_processes_specifics(ProcessesToUpdate::Some(&[id]), false, wanted);
     let process = system.process(id).ok_or(io::ErrorKind::NotFound)?;
     Ok(Process {

@@ -161,7 +161,12 @@ impl Row<'_> {
             json!({ "env": "g", "owner": "ops" }),
             json!({ "env": "g" }),
         );
+
+        // moto would give a deleted object's tags to the next one of that name.
+        adopt(tf, "");
+        tf.apply(self.config("null", Some(0), 0));
         tf.destroy();
+        adopt(tf, &default_owner(&self.attach("tags")));
         let created = tf.apply(self.config("null", Some(0), 0));
         self.tags_become(
             created,
