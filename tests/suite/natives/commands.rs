@@ -102,3 +102,14 @@ fn guests_and_native_providers_share_a_process_and_their_rules() {
         .fails_with("a protected load_set")
         .fails_with("a protected farm_barn");
 }
+
+#[test]
+fn a_misspelled_address_does_not_pass_unnoticed() {
+    let tf = farm(Client::Terraform, Sdk::Legacy);
+    tf.write(
+        "tfwasm.toml",
+        "[[native]]\naddress = \"example.com/demo/fram\"",
+    );
+    tf.plan(barn(""))
+        .prints("did you mean `example.com/demo/farm`?");
+}

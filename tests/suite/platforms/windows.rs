@@ -120,9 +120,12 @@ fn ctrl_c_loses_nothing() {
 #[ignore = "needs the hosts: tests/slow runs it"]
 fn without_tls_a_stranger_is_refused() {
     // To Wine, the real client is no process of this user.
-    let tf = acme().env("TF_DISABLE_PLUGIN_TLS", "1");
+    let tf = acme()
+        .env("TF_DISABLE_PLUGIN_TLS", "1")
+        .env("TF_LOG_PROVIDER", "warn");
     tf.try_plan(trial("a", &[]))
-        .fails_with("Failed to load plugin schemas");
+        .fails_with("Failed to load plugin schemas")
+        .prints("not from a process of this user");
 }
 
 #[test]
@@ -213,5 +216,16 @@ fn the_command_installs_serves_and_stands_in_front_of_a_native_provider() {
     );
     let schema = tfwasm(&["run", "--", &client, "schema", "example.com/demo/farm"]);
     assert!(schema.contains("farm_barn"), "{schema:.1000}");
-    assert!(fs::read_dir(folder.join("cache/native")).unwrap().count() > 0);
+
+    // Wine makes an access list of a folder's mode.
+    let cached = folder.join("cache/native");
+    assert!(fs::read_dir(&cached).unwrap().count() > 0);
+    fs::remove_dir_all(&cached)
+        .and_then(|()| fs::create_dir(&cached))
+        .unwrap();
+    succeed(Command::new("chmod").arg("777").arg(&cached));
+    assert!(
+        tfwasm(&["run", "--", &client, "schema", "example.com/demo/farm"]).contains("farm_barn")
+    );
+    assert_eq!(fs::read_dir(&cached).unwrap().count(), 0);
 }

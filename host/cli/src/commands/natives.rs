@@ -2,7 +2,8 @@
 
 use crate::{
     build::cache::Cache,
-    console, files,
+    console::{self, did_you_mean},
+    files,
     manifest::{self, Address, Manifest},
 };
 use anyhow::{Result, anyhow, ensure};
@@ -80,6 +81,7 @@ pub fn listen(
     cache: &Cache,
     reattach: &mut Reattach,
 ) -> Result<()> {
+    warn_of_unlocked(manifest);
     let cache_folder = cache.folder_for_natives()?;
     let modifiers: Arc<[AttachedModifier]> = modifiers.into();
     let mut served = Vec::new();
@@ -106,6 +108,25 @@ pub fn listen(
         }
     }
     Ok(())
+}
+
+/// A client never asks for a misspelled address, so the real provider would run with no rules.
+fn warn_of_unlocked(manifest: &Manifest) {
+    let locked = locked_addresses(manifest.folder()).unwrap_or_default();
+    for native in &manifest.natives {
+        let is_locked = |address: &Address| locked.contains(&address.to_string());
+        if !locked.is_empty() && !native.address.for_both_clients().iter().any(is_locked) {
+            let advice = did_you_mean(
+                &native.address.to_string(),
+                locked.iter().map(String::as_str),
+            );
+            let advice = advice.unwrap_or("is it still in use?".into());
+            console::warning(format_args!(
+                "{} is not in {LOCK_FILE}; {advice}",
+                native.address
+            ));
+        }
+    }
 }
 
 /// Whether no other provider of the manifest could have what a pattern names. `google-beta` shares `google`'s types.

@@ -6,7 +6,7 @@
 use anyhow::{Result, ensure};
 use crc32fast::Hasher;
 use std::{
-    fs::File,
+    fs::{self, File},
     io::{self, BufRead, BufReader, Read},
     path::Path,
 };
@@ -52,5 +52,13 @@ pub(crate) fn load(engine: &Engine, wasm: &Path, precompiled: &Path) -> Result<C
         unsafe_code,
         reason = "the caller names only the host's own package or the user's private cache"
     )]
-    Ok(unsafe { Component::deserialize_file(engine, precompiled) }?)
+    let component = unsafe {
+        // Windows would not let a mapped file be replaced, and Wine 8 cannot map this one.
+        if cfg!(windows) {
+            Component::deserialize(engine, fs::read(precompiled)?)
+        } else {
+            Component::deserialize_file(engine, precompiled)
+        }
+    };
+    Ok(component?)
 }

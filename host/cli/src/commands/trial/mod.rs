@@ -84,7 +84,7 @@ fn read(file: &Path) -> Result<Plan> {
     } else {
         text = files::read_text(file)?;
     }
-    serde_json::from_str(&text).with_context(|| {
+    serde_json::from_str(text.trim_start_matches('\u{feff}')).with_context(|| {
         format!(
             "{} is not what `terraform show -json` prints for a saved plan",
             file.display()
