@@ -333,7 +333,13 @@ fn the_json_schema_has_every_key_that_the_reference_does() {
     );
     assert_eq!(
         modifier["properties"]["may"]["items"]["enum"],
-        json!(["keep-prior", "set-computed", "replace", "deny"])
+        json!([
+            "keep-prior",
+            "set-computed",
+            "set-default",
+            "replace",
+            "deny"
+        ])
     );
 
     let reference = fs::read_to_string(root().join("docs/manifest.md")).unwrap();
