@@ -64,6 +64,16 @@ impl Expression {
         found
     }
 
+    /// Whether this matches the place that these steps lead to from its start.
+    pub fn selects(&self, steps: &[Step]) -> bool {
+        let mut pairs = self.selectors.iter().zip(steps);
+        self.selectors.len() == steps.len()
+            && pairs.all(|(selector, step)| match selector {
+                Selector::One(wanted) => wanted == step,
+                Selector::Every => true,
+            })
+    }
+
     /// The one path that this names, if it has no `[*]`.
     pub fn to_path(&self) -> Option<Path> {
         self.selectors

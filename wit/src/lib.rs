@@ -3,6 +3,7 @@
 //! The `.wit` files in `plugin/` say what can be called. This crate holds what travels through them:
 //! [`Value`]s of some [`Type`], [`Path`]s into them, [`schema`]s, [`Diagnostic`]s, and the [`codec`].
 
+pub mod api;
 pub mod codec;
 mod diagnostic;
 pub mod duration;

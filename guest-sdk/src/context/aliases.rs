@@ -1,7 +1,20 @@
-//! Names that the API has said mean the same. Each has a private key of its own, so a look-up costs the same however
-//! many are known.
+//! Names that the API has said mean the same.
 
+use super::host;
 use crate::{Context, Result};
+use tfwasm_wit::api::aliases::{self, PrivateData};
+
+struct Private;
+
+impl PrivateData for Private {
+    fn get(&self, key: &str) -> Option<String> {
+        host::get_private(key)
+    }
+
+    fn set(&self, key: &str, json: Option<String>) -> Result<(), String> {
+        host::set_private(key, json.as_deref())
+    }
+}
 
 impl Context {
     /// Records that the API takes these `aliases` for `canonical`, in place of what it said before. The attributes with
@@ -12,33 +25,12 @@ impl Context {
         canonical: &str,
         aliases: impl IntoIterator<Item: AsRef<str>>,
     ) -> Result<()> {
-        let list = format!("aliases/{vocabulary}/{canonical}");
-        for former in self.private::<Vec<String>>(&list)?.unwrap_or_default() {
-            if self.canonical_name(vocabulary, former.clone())? == canonical {
-                self.remove_private(&key(vocabulary, &former))?;
-            }
-        }
-        self.remove_private(&key(vocabulary, canonical))?;
-        let aliases: Vec<_> = aliases
-            .into_iter()
-            .map(|alias| alias.as_ref().to_owned())
-            .collect();
-        for alias in &aliases {
-            self.set_private(&key(vocabulary, alias), canonical)?;
-        }
-        if aliases.is_empty() {
-            self.remove_private(&list)
-        } else {
-            self.set_private(&list, &aliases)
-        }
+        let names: Vec<_> = aliases.into_iter().map(|alias| alias.as_ref().into()).collect();
+        Ok(aliases::record(&Private, vocabulary, canonical, &names)?)
     }
 
     /// What the API calls `name`, as far as [`record_aliases`](Self::record_aliases) has said.
     pub fn canonical_name(&self, vocabulary: &str, name: String) -> Result<String> {
-        Ok(self.private(&key(vocabulary, &name))?.unwrap_or(name))
+        Ok(aliases::canonical_name(&Private, vocabulary, &name))
     }
-}
-
-fn key(vocabulary: &str, alias: &str) -> String {
-    format!("alias/{vocabulary}/{alias}")
 }

@@ -57,7 +57,7 @@ impl<P: Register> Guest for Component<P> {
             let current = entry.handler.read(into_value(state, &cx)?, &cx)?;
             // A generated type passes on the API's JSON, whose null would mean that the object is gone.
             if entry.generated && current.is_null() && json::last_reply_was_empty() {
-                return Err(Error::new("The API's answer is not as expected")
+                return Err(Error::new(tfwasm_wit::api::reply::UNEXPECTED)
                     .detail("It reported success, but the body is empty or null."));
             }
             entry.encode(&current, cx.ty())

@@ -1,17 +1,18 @@
 //! Models as the bodies of requests and replies: what `#[tf(json)]` does.
 
-mod excerpt;
 mod names;
 mod overlay;
 mod patch;
 mod reading;
 mod reply;
 mod request;
+mod secrets;
 mod shape;
 
-pub use excerpt::{Secrets, secret_keys};
+pub use secrets::secret_keys;
+pub use tfwasm_wit::api::{excerpt::Secrets, patch::UNDECIDED};
 pub use overlay::laid_over;
-pub use patch::{MergePatch, UNDECIDED, is_patching};
+pub use patch::{MergePatch, is_patching};
 pub use reading::{last_reply_was_empty, with_reply};
 pub use reply::deserialize;
 pub use request::serialize;

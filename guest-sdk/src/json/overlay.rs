@@ -3,7 +3,7 @@
 use super::{JsonShape, names::check_is_the_object};
 use crate::{Model, Value, served};
 use std::cell::Cell;
-use tfwasm_wit::Map;
+use tfwasm_wit::api::overlay::{is_receipt, overlay};
 
 /// What the next reply is laid over.
 struct Base {
@@ -38,40 +38,4 @@ pub(super) fn lay_over_base(reply: &Value, shape: &JsonShape) -> Result<Option<V
     let nothing = Value::Map(Default::default());
     let reply = if reply.is_null() { &nothing } else { reply };
     Ok(Some(overlay(&base.known, reply)))
-}
-
-/// Whether this can mean that a write was done: nothing, or a mere `{"ok": true}`.
-fn is_receipt(reply: &Value) -> bool {
-    let complains = |key| {
-        let complaint = reply.field(key);
-        complaint.size() > 0 || complaint.as_str().is_some_and(|text| !text.is_empty())
-    };
-    let denies = |key| reply.field(key).as_bool() == Some(false);
-    let reports_failure =
-        complains("error") || complains("errors") || denies("ok") || denies("success");
-    matches!(reply, Value::Null | Value::Map(_)) && !reports_failure
-}
-
-/// A struct keeps the attributes that the reply omits. Anything else that the reply holds is taken whole.
-fn overlay(base: &Value, reply: &Value) -> Value {
-    let (Value::Object(attributes), Value::Map(entries)) = (base, reply) else {
-        return reply.clone();
-    };
-    let mut merged = Map::clone(entries);
-    for (name, known) in attributes.names().iter().zip(attributes.values()) {
-        if let Some(given) = entries.get(name) {
-            merged.insert(name.clone(), overlay(known, given));
-        } else if !known.is_unknown() {
-            merged.insert(name.clone(), without_unknowns(known));
-        }
-    }
-    Value::Map(merged.into())
-}
-
-fn without_unknowns(value: &Value) -> Value {
-    if value.is_unknown() {
-        Value::Null
-    } else {
-        value.with_parts(value.parts().map(without_unknowns))
-    }
 }

@@ -2,11 +2,11 @@
 
 use super::{
     JsonShape, UNDECIDED,
-    patch::{self, Side},
+    patch,
 };
 use crate::{Model, Step, Value, ValueError, model::nodes, served};
 use serde::{Serialize, Serializer, ser};
-use tfwasm_wit::schema::{Node, Presence, Shape};
+use tfwasm_wit::{api::patch::{Side, is_sent}, schema::{Node, Shape}};
 
 pub fn serialize<T: Model, S: Serializer>(model: &T, out: S) -> Result<S::Ok, S::Error> {
     let value = match patch::side() {
@@ -73,7 +73,7 @@ fn object_to_json(object: &Value, node: &Node, shape: &JsonShape) -> Result<Valu
     let mut entries = Vec::new();
     for (name, attribute) in node.attributes() {
         let value = object.field(name);
-        if !is_sent(value, attribute) {
+        if !is_sent(value, attribute, patch::side()) {
             continue;
         }
         let step = Step::Attribute(name.clone());
@@ -84,16 +84,4 @@ fn object_to_json(object: &Value, node: &Node, shape: &JsonShape) -> Result<Valu
         ));
     }
     Ok(Value::map(entries))
-}
-
-fn is_sent(value: &Value, attribute: &Node) -> bool {
-    if attribute.presence == Presence::Computed || attribute.state_only {
-        return false;
-    }
-    match patch::side() {
-        None => value.is_present(),
-        // Nobody knows the former value, so the new one always counts as a change.
-        Some(Side::Prior) if attribute.write_only => false,
-        Some(_) => !value.is_null(),
-    }
 }

@@ -7,6 +7,7 @@
 use super::nodes;
 use crate::Value;
 use std::{cell::RefCell, collections::BTreeSet};
+use tfwasm_wit::api::excerpt::without_casing;
 use tfwasm_wit::schema::{DefaultValue, Definition, Node, Operation, Shape};
 
 struct Watch {
@@ -132,11 +133,6 @@ fn spelling(placeholder: &Value) -> String {
         Some(variant) if !variant.is_empty() => without_casing(variant),
         _ => placeholder.to_string(),
     }
-}
-
-/// The same for `read_only`, `readOnly` and `READ-ONLY`.
-pub fn without_casing(text: &str) -> String {
-    text.replace(['_', '-'], "").to_lowercase()
 }
 
 #[cfg(test)]

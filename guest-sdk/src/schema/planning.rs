@@ -226,14 +226,7 @@ impl<T: Model> Schema<T> {
     where
         T::Shape: IsString,
     {
-        let vocabulary = vocabulary.to_owned();
-        let canonical = move |name: String, cx: &Context| cx.canonical_name(&vocabulary, name);
-        self.cast::<String>()
-            .equivalent_by(
-                canonical,
-                "Aliases that the API has reported mean the same.",
-            )
-            .cast()
+        self.equality(Equality::Aliases(vocabulary.into()))
     }
 }
 

@@ -3,8 +3,10 @@
 use std::sync::Arc;
 use tfwasm_wit::{
     Text,
-    schema::{Node, Presence, Shape, Syntax},
+    schema::{Node, Presence, Shape, edit::remove_rules},
 };
+
+pub use tfwasm_wit::schema::edit::{children, make_plain};
 
 pub fn element(node: &mut Node) -> Option<&mut Node> {
     match &mut node.shape {
@@ -15,26 +17,6 @@ pub fn element(node: &mut Node) -> Option<&mut Node> {
     }
 }
 
-/// The nodes directly inside this one, in the order of its type's parts.
-pub fn children(node: &mut Node) -> Vec<&mut Node> {
-    match &mut node.shape {
-        Shape::List(element) | Shape::Set(element) | Shape::Map(element) => {
-            vec![Arc::make_mut(element)]
-        }
-        Shape::Tuple(elements) => elements.iter_mut().map(Arc::make_mut).collect(),
-        Shape::Object(attributes) => attributes.values_mut().map(Arc::make_mut).collect(),
-        _ => Vec::new(),
-    }
-}
-
-/// Every node, parents first.
-pub fn visit(node: &mut Node, edit: &mut dyn FnMut(&mut Node)) {
-    edit(node);
-    for child in children(node) {
-        visit(child, edit);
-    }
-}
-
 /// The attributes of this object, or of this collection's element.
 pub fn attributes(node: &mut Node) -> Vec<&mut Node> {
     if node.element().is_some() {
@@ -42,10 +24,6 @@ pub fn attributes(node: &mut Node) -> Vec<&mut Node> {
     } else {
         children(node)
     }
-}
-
-pub fn make_plain(node: &mut Node) {
-    visit(node, &mut |node| node.syntax = Syntax::Value);
 }
 
 /// A collection of objects is nested as they would be; any other is a plain value.
@@ -74,12 +52,6 @@ pub fn attach(object: &mut Node, name: Text, attribute: Node) {
 
 /// The schema of a value that is only read: an older state, or a function's result.
 pub fn without_rules(mut node: Node) -> Node {
-    visit(&mut node, &mut |node| {
-        node.validators.clear();
-        node.modifiers.clear();
-        node.default = None;
-        node.equality = None;
-        node.extras = None;
-    });
+    remove_rules(&mut node);
     node
 }

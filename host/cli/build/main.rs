@@ -34,12 +34,20 @@ fn main() -> Result<()> {
 fn read_folder(folder: &Path, name: &str) -> Result<Files> {
     println!("cargo::rerun-if-changed={}", folder.display());
     let mut files = Files::new();
+    for (path, inner) in list_folder(folder)? {
+        files.insert(format!("{name}/{inner}"), fs::read_to_string(&path)?);
+    }
+    Ok(files)
+}
+
+/// The path of each file below `folder`, and its path from there.
+fn list_folder(folder: &Path) -> Result<Vec<(PathBuf, String)>> {
+    let mut files = Vec::new();
     for entry in WalkDir::new(folder) {
         let path = entry?.into_path();
         if path.is_file() {
-            let inner = path.strip_prefix(folder)?.to_string_lossy();
-            let inner = inner.replace('\\', "/");
-            files.insert(format!("{name}/{inner}"), fs::read_to_string(&path)?);
+            let inner = path.strip_prefix(folder)?.to_string_lossy().replace('\\', "/");
+            files.push((path, inner));
         }
     }
     Ok(files)

@@ -1,6 +1,6 @@
-//! A project's `vendor/tfwasm`: the crates that a guest builds with, and nothing else of this workspace.
+//! A project's `vendor/tfwasm`: what a guest in its language builds with, and nothing else of this workspace.
 
-use crate::{Files, Result, read_folder};
+use crate::{Files, Result, list_folder, read_folder};
 use serde_json::{Value as Json, json};
 use std::{env, fs, path::Path, process::Command};
 
@@ -37,7 +37,7 @@ const CRATES: [Vendored; 4] = [
 pub fn files() -> Result<Files> {
     let mut files = Files::new();
     for vendored in &CRATES {
-        let place = format!("vendor/{}", vendored.place);
+        let place = format!("vendor/rust/{}", vendored.place);
         let sources = Path::new(vendored.source).join("src");
         files.extend(read_folder(&sources, &format!("{place}/src"))?);
         files.insert(format!("{place}/Cargo.toml"), manifest(vendored)?);
@@ -45,14 +45,32 @@ pub fn files() -> Result<Files> {
     files.retain(|path, _| !path.ends_with("/tests.rs"));
 
     let wit = Path::new(tfwasm_wit::CRATE_FOLDER);
-    files.extend(read_folder(&wit.join("plugin"), "vendor/wit/plugin")?);
-    files.insert("vendor/wit/build.rs".into(), read(&wit.join("build.rs"))?);
-    let licence = Path::new(tfwasm_sdk::CRATE_FOLDER).join("LICENSE");
-    files.insert("vendor/LICENSE".into(), read(&licence)?);
+    files.extend(read_folder(&wit.join("plugin"), "vendor/rust/wit/plugin")?);
+    files.insert("vendor/rust/wit/build.rs".into(), read(&wit.join("build.rs"))?);
+
+    let sdks = Path::new(tfwasm_sdk::CRATE_FOLDER);
+    for language in ["python", "typescript"] {
+        files.extend(read_scripts(&sdks.join(language), &format!("vendor/{language}"))?);
+    }
+    for language in ["rust", "python", "typescript"] {
+        files.insert(format!("vendor/{language}/LICENSE"), read(&sdks.join("LICENSE"))?);
+    }
 
     let members = CRATES.map(|vendored| vendored.place);
     let workspace = json!({ "workspace": { "resolver": "3", "members": members } });
-    files.insert("vendor/Cargo.toml".into(), toml::to_string(&workspace)?);
+    files.insert("vendor/rust/Cargo.toml".into(), toml::to_string(&workspace)?);
+    Ok(files)
+}
+
+/// Interpreters leave their caches beside the sources, so cargo is told to watch only the files that are taken.
+fn read_scripts(folder: &Path, name: &str) -> Result<Files> {
+    let mut files = Files::new();
+    for (path, inner) in list_folder(folder)? {
+        let is_cache = inner.split('/').any(|part| part == "__pycache__" || part == "node_modules" || part.starts_with('.'));
+        if !is_cache {
+            files.insert(format!("{name}/{inner}"), read(&path)?);
+        }
+    }
     Ok(files)
 }
 

@@ -5,6 +5,7 @@ mod commands;
 mod conditions;
 mod console;
 mod docs;
+mod embedded;
 mod files;
 mod manifest;
 mod package;

@@ -9,7 +9,11 @@ macro_rules! generate {
             path: $folder,
             inline: "
                 package tfwasm:host;
-                world both { include tfwasm:plugin/provider@0.1.1; include tfwasm:plugin/modifier-with-defaults@0.1.1; }
+                world all {
+                    include tfwasm:plugin/provider@0.1.1;
+                    include tfwasm:plugin/script-provider@0.1.1;
+                    include tfwasm:plugin/modifier-with-defaults@0.1.1;
+                }
             ",
             imports: {
                 "tfwasm:plugin/call.progress": async | trappable,
@@ -18,6 +22,7 @@ macro_rules! generate {
                 "tfwasm:plugin/services.lock": async | trappable,
                 "tfwasm:plugin/services.throttle": async | trappable,
                 "tfwasm:plugin/services.run-helper": async | trappable,
+                "tfwasm:plugin/api.send": async | trappable,
                 default: trappable,
             },
             exports: { default: async },
@@ -43,6 +48,11 @@ pub fn path_out(path: &Path) -> types::Path {
         Step::Element(_) => None,
     };
     path.iter().map_while(step).collect()
+}
+
+/// An error for a guest to pass on.
+pub fn error_out(summary: impl Into<String>, detail: impl Into<String>) -> types::Diagnostic {
+    types::Diagnostic { severity: types::Severity::Error, summary: summary.into(), detail: detail.into(), path: Vec::new() }
 }
 
 impl From<types::Diagnostic> for Diagnostic {

@@ -62,8 +62,8 @@ pub(crate) struct ModifierExports {
 
 pub(crate) struct ProviderExports {
     pub operations: operations::GuestIndices,
-    pub stores: state_stores::GuestIndices,
-    pub hooks: hooks::GuestIndices,
+    pub stores: Option<state_stores::GuestIndices>,
+    pub hooks: Option<hooks::GuestIndices>,
 }
 
 impl Component {
@@ -174,8 +174,8 @@ impl ComponentFiles {
         let exports = match world {
             World::Provider => WorldExports::Provider(Arc::new(ProviderExports {
                 operations: operations::GuestIndices::new(&linked)?,
-                stores: state_stores::GuestIndices::new(&linked)?,
-                hooks: hooks::GuestIndices::new(&linked)?,
+                stores: state_stores::GuestIndices::new(&linked).ok(),
+                hooks: hooks::GuestIndices::new(&linked).ok(),
             })),
             World::Modifier => WorldExports::Modifier(ModifierExports {
                 plan: plan_rule::GuestIndices::new(&linked)?,

@@ -13,6 +13,7 @@ mod limits;
 mod modifier;
 mod provider;
 mod runtime;
+mod script;
 mod tenant;
 mod wasi;
 
@@ -23,4 +24,4 @@ pub use grants::{Grants, GuestGrants, ProviderReference, UserGrants};
 pub use limits::Limits;
 pub use runtime::COMPONENT_BYTES;
 #[cfg(feature = "compiler")]
-pub use runtime::compiler::{compiler_key, is_precompiled_from, precompile, read_component};
+pub use runtime::compiler::{FunctionCache, compiler_key, is_precompiled_from, precompile, read_component};

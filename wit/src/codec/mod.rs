@@ -1,6 +1,7 @@
-//! Values as bytes: MessagePack on the wire and in WIT, and plain JSON in a schema.
+//! Values as bytes: MessagePack on the wire and in WIT, plain JSON in a schema, and marked JSON for scripts.
 
 mod literal;
+pub mod marked;
 pub mod msgpack;
 
 use crate::{Text, ValueError, limits};

@@ -8,6 +8,7 @@ use std::{
 
 /// What a provider guest's `describe` returns.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct GuestDescription {
     pub definitions: Vec<Definition>,
@@ -16,6 +17,7 @@ pub struct GuestDescription {
 
 /// The access that a guest asks for, spelled as in a manifest's `allow`. It is shown to the operator and grants nothing.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct RequestedGrants {
     pub http: Vec<String>,
@@ -33,6 +35,7 @@ pub struct RequestedGrants {
 
 /// What a modifier's `describe` returns.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct ModifierDescription {
     #[serde(default)]
@@ -48,6 +51,7 @@ pub struct ModifierDescription {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 pub enum Right {
     KeepPrior,
@@ -66,6 +70,7 @@ impl fmt::Display for Right {
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize,
 )]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Kind {
     Provider,
@@ -98,6 +103,7 @@ impl fmt::Display for Kind {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Operation {
     Configure,
@@ -120,6 +126,7 @@ impl fmt::Display for Operation {
 
 /// One thing that a guest offers. Fields that mean nothing for its kind stay empty.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct Definition {
     pub kind: Kind,
@@ -160,6 +167,7 @@ pub struct Definition {
 
 /// The current version of a schema, and the older ones that can be upgraded.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct History {
     pub version: u32,
@@ -169,6 +177,7 @@ pub struct History {
 
 /// The host fills each attribute from the state's attribute of the same name, unless the guest sets the identity.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct Identity {
     /// An object of primitives and lists of them, each required or optional for import.
@@ -178,6 +187,7 @@ pub struct Identity {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 pub enum Import {
     /// The host puts the ID in this attribute, or an identity in those of the same names; `read` does the rest.
@@ -188,6 +198,7 @@ pub enum Import {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct MoveSource {
     /// The end of the provider's address, such as `hashicorp/random`. None accepts any provider.
@@ -200,6 +211,7 @@ pub struct MoveSource {
 
 /// A parameter accepts null unless it is required; the variadic one unless its element is `not_null`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct Signature {
     pub parameters: Vec<Text>,

@@ -3,10 +3,15 @@
 //! Rules are data: the host runs all of them except [`Hook`]s, and the docs can state each one.
 
 mod definition;
+pub mod edit;
+#[cfg(feature = "json-schema")]
+mod json_schema;
 mod node;
 mod rules;
 
 pub use definition::*;
+#[cfg(feature = "json-schema")]
+pub use json_schema::json_schema;
 pub use node::*;
 pub use rules::*;
 

@@ -5,6 +5,7 @@ use std::{collections::BTreeMap, sync::Arc};
 
 /// One place in a schema, with its rules: the root, an attribute, a block, or the element of a collection.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct Node {
     #[serde(rename = "type")]
@@ -64,9 +65,13 @@ pub struct Node {
     /// Import can only guess this setting. See [`Definition::satisfied`](super::Definition::satisfied).
     #[serde(skip_serializing_if = "is_default")]
     pub guessed: bool,
+    /// What the API calls this attribute, for the interface `api`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub json_name: Option<Text>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Shape {
     Bool,
@@ -83,6 +88,7 @@ pub enum Shape {
 
 /// How an attribute is written, which also decides how closely the client looks inside it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Syntax {
     /// A plain value. Nothing inside it can be computed, sensitive or write-only on its own.
@@ -97,6 +103,7 @@ pub enum Syntax {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Presence {
     Required,

@@ -3,6 +3,7 @@ use serde::{Deserialize, Serialize};
 
 /// A rule that runs in the guest.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Hook {
     pub id: u32,
@@ -13,6 +14,7 @@ pub struct Hook {
 
 /// Inclusive limits.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct Range {
     pub min: Option<Number>,
@@ -22,6 +24,7 @@ pub struct Range {
 /// A rule on configuration. Those about a value pass null and unknown; those about other attributes wait while one
 /// that matters is unknown.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 pub enum Validator {
     /// In Unicode code points.
@@ -101,6 +104,7 @@ pub enum Validator {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Relation {
     AtLeast,
@@ -109,6 +113,7 @@ pub enum Relation {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Total {
     Sum,
@@ -116,6 +121,7 @@ pub enum Total {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Count {
     AtLeastOne,
@@ -126,6 +132,7 @@ pub enum Count {
 
 /// A kind of string that the host can check, and compare by meaning.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Format {
     Json,
@@ -172,6 +179,7 @@ impl Format {
 
 /// When two known, non-null values mean the same.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 pub enum Equality {
     Format(Format),
@@ -180,6 +188,8 @@ pub enum Equality {
     /// Numbers that round to the same float.
     Float32,
     Float64,
+    /// Names that the guest has recorded as aliases under this vocabulary.
+    Aliases(Text),
     /// `compare` gets the old value, then the new one. Without a `key`, sets are compared pair by pair.
     Hook {
         compare: Hook,
@@ -188,6 +198,7 @@ pub enum Equality {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 pub enum DefaultValue {
     Static(Value),
@@ -203,6 +214,7 @@ pub enum DefaultValue {
 
 /// A plan modifier that the provider's own schema declares.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 pub enum AttributeModifier {
     /// A change replaces the resource.

@@ -12,6 +12,7 @@ pub struct Unknown(Option<Arc<Refinements>>);
 
 /// What is already certain about an unknown value.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct Refinements {
     pub not_null: bool,
@@ -28,6 +29,7 @@ pub struct Refinements {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 pub struct Bound {
     pub limit: Number,
     pub inclusive: bool,

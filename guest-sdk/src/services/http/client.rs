@@ -1,5 +1,5 @@
 use super::{Location, Request, transport, url};
-use crate::{Error, Result, bindings::services, context::host::add_secret, ensure, services::host};
+use crate::{Error, Result, bindings::services, context::host::add_secret, services::host};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use std::time::Duration;
 
@@ -41,16 +41,12 @@ macro_rules! methods {
 impl Client {
     /// `url` may have a path, which requests then start below.
     pub fn new(url: &str) -> Result<Self> {
-        let (origin, base) = url::split(url)?;
-        ensure!(
-            !base.contains(['?', '#']),
-            "An endpoint cannot have a query or a fragment"
-        );
+        let (origin, base) = url::split_endpoint(url)?;
         let client = Self {
             origin,
-            base: base.trim_end_matches('/').into(),
+            base: base.into(),
             headers: Vec::new(),
-            retries: 5,
+            retries: tfwasm_wit::api::retry::MOST_RETRIES,
             timeout: None,
             rate: None,
             expects_html: false,
@@ -155,7 +151,7 @@ impl Client {
     pub fn request(&self, method: &str, location: impl Location) -> Request {
         let path = location
             .to_path()
-            .and_then(|path| url::join(&self.origin, &self.base, &path));
+            .and_then(|path| Ok(url::join(&self.origin, &self.base, &path)?));
         Request::new(self.clone(), method, path)
     }
 }

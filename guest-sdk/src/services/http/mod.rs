@@ -15,6 +15,7 @@ mod body;
 mod client;
 mod failure;
 mod interop;
+mod location;
 mod multipart;
 #[cfg(not(target_family = "wasm"))]
 mod offline;
@@ -26,7 +27,6 @@ mod retry;
 mod send;
 #[cfg(test)]
 mod tests;
-mod url;
 #[cfg(target_family = "wasm")]
 mod wasi;
 
@@ -42,8 +42,9 @@ pub use request::Request;
 pub use response::{Response, Status};
 /// For a reply whose body does not matter.
 pub use serde::de::IgnoredAny as Ignored;
-pub use url::Location;
+pub use location::Location;
 
+use tfwasm_wit::api::url;
 #[cfg(not(target_family = "wasm"))]
 use offline as transport;
 #[cfg(target_family = "wasm")]

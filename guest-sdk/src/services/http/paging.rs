@@ -163,7 +163,7 @@ impl<T: DeserializeOwned> Items<T> {
         let follow = |link: String| {
             let here = page.response.redirected_to().map(String::from);
             let next = url::resolve(&here.unwrap_or_else(|| request.url()), &link)?;
-            url::join(&request.client.origin, "", &next)
+            Ok(url::join(&request.client.origin, "", &next)?)
         };
         match &mut self.paging.style {
             Style::LinkHeader => next_link(page.response).map(follow).transpose(),

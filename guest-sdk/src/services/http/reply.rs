@@ -12,6 +12,7 @@ use serde::{
 };
 use serde_path_to_error::{Path, Segment, Track};
 use std::any::type_name;
+use tfwasm_wit::api::reply::{UNEXPECTED, trim, unexpected};
 
 impl Request {
     /// Sends only what differs between the two, with null for what was removed: a JSON Merge Patch (RFC 7396).
@@ -51,13 +52,9 @@ pub(super) fn decode<T: DeserializeOwned>(body: &[u8], is_write: bool, label: &s
             served::checkpoint_what_fits(&String::from_utf8_lossy(text));
         }
         secrets.0.extend(served::secret_keys());
-        unexpected(label, &problem(&path, &error, &secrets), body, &secrets)
+        let problem = problem(&path, &error, &secrets);
+        Error::new(UNEXPECTED).detail(unexpected(label, &problem, body, &secrets))
     })
-}
-
-fn trim(body: &[u8]) -> &[u8] {
-    let without_bom = body.strip_prefix("\u{feff}".as_bytes());
-    without_bom.unwrap_or(body).trim_ascii()
 }
 
 fn parse<T: DeserializeOwned>(text: &[u8]) -> Result<T, (Path, serde_json::Error)> {
@@ -90,15 +87,4 @@ fn problem(path: &Path, error: &serde_json::Error, secrets: &Secrets) -> String 
         Some(_) => format!("{path}: {message}"),
         None => message.into(),
     }
-}
-
-fn unexpected(label: &str, problem: &str, body: &[u8], secrets: &Secrets) -> Error {
-    let shown = if body.is_empty() {
-        "The body is empty.".into()
-    } else {
-        let excerpt = secrets.excerpt(&String::from_utf8_lossy(body));
-        format!("The body starts: {excerpt}")
-    };
-    Error::new("The API's answer is not as expected")
-        .detail(format!("{label}: {problem}.\n\n{shown}"))
 }

@@ -11,6 +11,7 @@ use std::{
     io::{self, Read, Write},
     path::Path,
 };
+use tfwasm_wit::api::retry;
 
 #[must_use = "nothing is sent before `call`, `find` or `send`"]
 pub struct Request {
@@ -35,7 +36,7 @@ impl Request {
             body: Vec::new(),
             parts: Vec::new(),
             client,
-            is_idempotent: matches!(method, "GET" | "HEAD" | "OPTIONS" | "PUT" | "DELETE"),
+            is_idempotent: retry::is_idempotent(method),
             mistake: None,
         };
         match path {
@@ -137,7 +138,7 @@ impl Request {
     }
 
     pub(super) fn is_write(&self) -> bool {
-        !matches!(self.method.as_str(), "GET" | "HEAD" | "OPTIONS")
+        retry::is_write(&self.method)
     }
 
     pub(super) fn write_body(&self, out: &mut impl Write) -> io::Result<()> {

@@ -1,12 +1,10 @@
-use super::{reply, url};
+use super::reply;
 use crate::{Error, Result};
 use percent_encoding::percent_decode_str;
 use serde::de::DeserializeOwned;
-use serde_json::{Value, json};
+use serde_json::json;
 use std::fmt;
-
-/// A longer error page is left out whole, since half a secret could not be masked.
-const LONGEST_SHOWN: usize = 16 << 10;
+use tfwasm_wit::api::reply::{complaint, summary};
 
 #[derive(Clone, Debug, Default)]
 pub struct Response {
@@ -24,7 +22,7 @@ pub struct Status(pub u16);
 
 impl fmt::Display for Status {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "The API answered with status {}", self.0)
+        f.write_str(&summary(self.0, None))
     }
 }
 
@@ -98,29 +96,10 @@ impl Response {
             return Ok(());
         }
         let error = match self.verdict() {
-            Some("result-unavailable") => Error::new("The request's result cannot be fetched"),
-            Some(_) => Error::new("The answer does not seem to come from the API"),
             None => Error::from(Status(self.status)),
+            verdict => Error::new(summary(self.status, verdict)),
         };
-        Err(error.detail(format!("{}: {}", self.label, self.complaint())))
-    }
-
-    fn complaint(&self) -> String {
-        if let (301 | 302 | 307 | 308, Some(location)) = (self.status, self.header("location")) {
-            return format!(
-                "It was redirected to {}, where this request cannot safely be repeated.",
-                url::without_query(location)
-            );
-        }
-        if self.body.is_empty() || self.body.len() > LONGEST_SHOWN {
-            return format!("({} bytes)", self.body.len());
-        }
-        // JSON that holds nothing but a message is unwrapped.
-        if let Ok(Value::Object(fields)) = serde_json::from_slice(&self.body)
-            && let [Value::String(message)] = Vec::from_iter(fields.values())[..]
-        {
-            return message.clone();
-        }
-        self.text().trim().into()
+        let complaint = complaint(self.status, self.header("location"), &self.body);
+        Err(error.detail(format!("{}: {complaint}", self.label)))
     }
 }

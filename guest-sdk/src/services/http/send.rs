@@ -2,7 +2,7 @@
 
 use super::{
     Request, Response,
-    failure::{Failure, FailureKind},
+    failure::Failure,
     retry, transport, url,
 };
 use crate::{
@@ -11,6 +11,7 @@ use crate::{
 };
 use serde::de::DeserializeOwned;
 use std::io::Write;
+use tfwasm_wit::api::retry::explain;
 
 /// A reply may claim any length, so no more than this is set aside on its word.
 const LARGEST_RESERVATION: usize = 128 << 20;
@@ -121,10 +122,7 @@ impl Request {
     }
 
     fn explain(&self, failure: &Failure) -> Error {
-        let mut detail = format!("{}: {}.", self.label(), failure.reason);
-        if failure.kind == FailureKind::MayHaveArrived && !self.is_idempotent {
-            detail += " It may have arrived, so it was not sent again.";
-        }
+        let detail = explain(&self.label(), &failure.reason, failure.kind, self.is_idempotent);
         Error::new("The request failed").detail(detail)
     }
 }

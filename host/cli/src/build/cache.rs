@@ -2,6 +2,7 @@
 //!
 //! Precompiled code runs outside the sandbox's checks, so it is taken only from a folder that no other user can write.
 
+use super::Code;
 use crate::{console, files};
 use anyhow::{Context, Result, bail, ensure};
 use etcetera::BaseStrategy;
@@ -11,14 +12,16 @@ use std::{
     cell::OnceCell,
     fs::{self, File},
     path::{Path, PathBuf},
+    sync::Arc,
     time::{Duration, SystemTime},
 };
 use tempfile::TempDir;
 use tfwasm_host::{DESCRIPTION, PRECOMPILED, WASM};
-use tfwasm_sandbox::{Component, Limits, World};
+use tfwasm_sandbox::{Component, FunctionCache, Limits, World};
 use tfwasm_system::{Forbidden, private};
 
 const RECEIPT: &str = "receipt.json";
+const FUNCTIONS: &str = "functions";
 /// Held during a build. Its time of change says when the folder was last used.
 const LOCK: &str = "lock";
 const UNUSED_FOR: Duration = Duration::from_secs(14 * 24 * 3600);
@@ -52,9 +55,9 @@ pub fn digest(bytes: &[u8]) -> String {
 }
 
 impl Cache {
-    pub fn prepare(&self, name: &str, wasm: &[u8], limits: Limits) -> Result<Prepared> {
-        let sha256 = digest(wasm);
-        let prepare_in = |root: &Path| prepare(root, &sha256, name, wasm, limits);
+    pub fn prepare(&self, name: &str, code: &Code, limits: Limits) -> Result<Prepared> {
+        let sha256 = digest(&code.wasm);
+        let prepare_in = |root: &Path| prepare(root, &sha256, name, code, limits);
         let root = tfwasm_sandbox::compiler_key().and_then(|key| private_folder(&key));
         match root.and_then(|root| prepare_in(&root)) {
             Err(error) if !error.is::<BadComponent>() => prepare_in(self.scratch(&error)?),
@@ -110,7 +113,7 @@ fn ensure_private(folder: &Path, forbidden: Forbidden) -> Result<()> {
     Ok(())
 }
 
-fn prepare(root: &Path, sha256: &str, name: &str, wasm: &[u8], limits: Limits) -> Result<Prepared> {
+fn prepare(root: &Path, sha256: &str, name: &str, code: &Code, limits: Limits) -> Result<Prepared> {
     let folder = root.join(sha256);
     fs::create_dir_all(&folder).with_context(|| format!("cannot create {}", folder.display()))?;
     // Of several builds at once, one compiles and the others find its work.
@@ -118,11 +121,14 @@ fn prepare(root: &Path, sha256: &str, name: &str, wasm: &[u8], limits: Limits) -
     lock.lock()?;
     // Keeps it from being pruned.
     let _ = lock.set_modified(SystemTime::now());
-    let (description, receipt) = match read_cached(&folder, wasm) {
+    let (description, receipt) = match read_cached(&folder, &code.wasm) {
         Some(found) => found,
         None => {
             prune(root);
-            compile(&folder, name, wasm, limits)?
+            console::status("Precompiling", format_args!("{name} ({:.1} MB)", code.wasm.len() as f64 / 1e6));
+            files::write(&folder.join(PRECOMPILED), &precompile(root, code)?)?;
+            files::write(&folder.join(WASM), &code.wasm)?;
+            describe(&folder, name, limits)?
         }
     };
     Ok(Prepared {
@@ -144,16 +150,21 @@ fn read_cached(folder: &Path, wasm: &[u8]) -> Option<(String, Receipt)> {
     is_whole.then_some((String::from_utf8(description).ok()?, receipt))
 }
 
-fn compile(folder: &Path, name: &str, wasm: &[u8], limits: Limits) -> Result<(String, Receipt)> {
-    console::status(
-        "Precompiling",
-        format_args!("{name} ({:.1} MB)", wasm.len() as f64 / 1e6),
-    );
-    let code = tfwasm_sandbox::precompile(wasm, None)
+/// Compiles only the functions that the last component of its lineage lacked.
+fn precompile(root: &Path, code: &Code) -> Result<Vec<u8>> {
+    let folder = root.join(format!("functions-{}", digest(code.lineage.as_bytes())));
+    files::write(&folder.join(LOCK), b"")?;
+    let file = folder.join(FUNCTIONS);
+    let functions = Arc::new(FunctionCache::from_bytes(fs::read(&file).unwrap_or_default()));
+    let precompiled = tfwasm_sandbox::precompile(&code.wasm, None, Some(&functions))
         .context(BadComponent("cannot compile the component"))?;
-    files::write(&folder.join(WASM), wasm)?;
-    files::write(&folder.join(PRECOMPILED), &code)?;
+    if let Some(bytes) = functions.to_bytes() {
+        files::write(&file, &bytes)?;
+    }
+    Ok(precompiled)
+}
 
+fn describe(folder: &Path, name: &str, limits: Limits) -> Result<(String, Receipt)> {
     #[expect(
         unsafe_code,
         reason = "the code was just compiled, into a private folder"

@@ -13,10 +13,9 @@ use std::{
 const TARGET: &str = "wasm32-wasip2";
 
 const PROFILES: [&str; 8] = [
-    // Small release code, without whole-program optimisation: each edit waits for it to be compiled twice, and the
-    // client hashes it for every command.
+    // Without whole-program optimisation, since each edit waits for the code to be compiled twice.
     "tfwasm.inherits=\"release\"",
-    "tfwasm.opt-level=\"s\"",
+    "tfwasm.opt-level=3",
     "tfwasm.lto=false",
     "tfwasm.codegen-units=16",
     "tfwasm.strip=true",
@@ -66,13 +65,14 @@ pub fn build(folder: &Path) -> Result<PathBuf> {
         .context("this crate builds no component: its Cargo.toml needs `crate-type = [\"cdylib\"]` under `[lib]`")
 }
 
-/// The author's own flags, and the one without which tokio has no sockets on WebAssembly. Cargo takes flags from only
+/// The author's own flags, SIMD, and the flag without which tokio has no sockets on WebAssembly. Cargo takes flags from only
 /// one of the four places that can set them, so ours cannot just be added to one. None if cargo's configuration is
 /// broken, which cargo then explains.
 fn rustflags(folder: &Path) -> Option<String> {
     let config = cargo_config2::Config::load_with_cwd(folder).ok()?;
     let mut flags = config.rustflags(TARGET).ok()?.unwrap_or_default();
     flags.push("--cfg=tokio_unstable");
+    flags.push("-Ctarget-feature=+simd128");
     flags.encode().ok()
 }
 

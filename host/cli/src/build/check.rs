@@ -1,6 +1,6 @@
 //! Mistakes that the manifest's syntax cannot show, each reported at its line.
 
-use super::{Built, cache::digest};
+use super::{Built, Source, cache::digest};
 use crate::{
     conditions::When,
     console::did_you_mean,
@@ -24,11 +24,12 @@ pub fn sources(manifest: &Manifest, sources: &[ComponentSource]) -> Result<(), M
             mistakes.add(manifest.document.mistake(&place, message, remedy));
         };
         let is_crate = source.path.is_dir();
+        let is_prebuilt = matches!(Source::at(&source.path), Source::Prebuilt(_));
         let is_missing =
             !source.path.exists() || (is_crate && !source.path.join("Cargo.toml").exists());
         if is_missing {
             let message = format!(
-                "there is no crate or .wasm file at {}",
+                "there is no crate, script or .wasm file at {}",
                 source.path.display()
             );
             report(
@@ -36,10 +37,11 @@ pub fn sources(manifest: &Manifest, sources: &[ComponentSource]) -> Result<(), M
                 &message,
                 "a source is a path from the folder of this file",
             );
-        } else if is_crate && source.sha256.is_some() {
-            let remedy = "building a crate runs its code unconfined; take other people's code only as a .wasm file";
-            report("sha256", "a crate cannot be pinned", remedy);
-        } else if !is_crate && source.is_modifier && source.sha256.is_none() {
+        } else if !is_prebuilt && source.sha256.is_some() {
+            let kind = if is_crate { "crate" } else { "script" };
+            let remedy = format!("building a {kind} runs its code unconfined; take other people's code only as a .wasm file");
+            report("sha256", &format!("a {kind} cannot be pinned"), &remedy);
+        } else if is_prebuilt && source.is_modifier && source.sha256.is_none() {
             let found = tfwasm_sandbox::read_component(&source.path)
                 .map_or("...".into(), |wasm| digest(&wasm));
             let remedy = format!(

@@ -1,8 +1,12 @@
 //! From a manifest to a checked [`Package`].
 
 pub mod cache;
-pub mod cargo;
+mod cargo;
 mod check;
+mod script;
+mod source;
+
+pub use source::{Code, Language, Source};
 
 use crate::{
     console,
@@ -35,7 +39,7 @@ pub struct Built {
 }
 
 pub struct BuiltComponent {
-    /// The `.wasm` file that was given, or that cargo made.
+    /// The `.wasm` file that was given, or that was built.
     pub file: PathBuf,
     pub prepared: Prepared,
 }
@@ -136,14 +140,14 @@ fn build_component(
         let place = format!("{}.{key}", source.place);
         manifest.document.mistake(&place, message, remedy)
     };
-    let (file, wasm) = read(&source.path).map_err(|error| unusable(manifest, source, &error))?;
+    let code = Source::at(&source.path).build().map_err(|error| unusable(manifest, source, &error))?;
     // Before any of it is compiled or run.
     if let Some(pinned) = source.sha256 {
-        let actual = digest(&wasm);
+        let actual = digest(&code.wasm);
         if !pinned.eq_ignore_ascii_case(&actual) {
             let message = format!(
                 "{} is not the component that is pinned here",
-                file.display()
+                code.file.display()
             );
             let remedy = format!(
                 "its sha256 is {actual}, not {pinned}; change the pin only if you expected that"
@@ -152,7 +156,7 @@ fn build_component(
         }
     }
     let prepared = cache
-        .prepare(&source.name, &wasm, source.limits)
+        .prepare(&source.name, &code, source.limits)
         .map_err(|error| unusable(manifest, source, &error))?;
     match (prepared.receipt.is_modifier, source.is_modifier) {
         (true, false) => Err(mistake(
@@ -165,19 +169,8 @@ fn build_component(
             "this is a guest, not a modifier",
             "list it under `[[guest]]`",
         )),
-        _ => Ok(BuiltComponent { file, prepared }),
+        _ => Ok(BuiltComponent { file: code.file, prepared }),
     }
-}
-
-/// The path and bytes of a prebuilt component, or of the one that a crate builds.
-pub fn read(source: &Path) -> Result<(PathBuf, Vec<u8>)> {
-    let file = if source.is_dir() {
-        cargo::build(source)?
-    } else {
-        source.into()
-    };
-    let wasm = tfwasm_sandbox::read_component(&file)?;
-    Ok((file, wasm))
 }
 
 fn unusable(manifest: &Manifest, source: &ComponentSource, error: &anyhow::Error) -> Mistakes {

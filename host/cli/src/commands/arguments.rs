@@ -1,5 +1,6 @@
 //! The command line.
 
+use crate::build::Language;
 use clap::{Args, Parser, Subcommand, builder::Styles, builder::styling::AnsiColor};
 use std::{ffi::OsString, path::PathBuf};
 
@@ -56,10 +57,13 @@ pub struct Hosts {
 #[derive(Subcommand)]
 pub enum Command {
     /// Start a provider or a modifier
-    #[command(after_help = examples(&["tfwasm new notes", "tfwasm new --modifier no-empty-tags"]))]
+    #[command(after_help = examples(&["tfwasm new notes", "tfwasm new notes --lang python", "tfwasm new --modifier no-empty-tags"]))]
     New {
         /// The folder to create, whose last part names the project
         name: PathBuf,
+        /// The language to write it in
+        #[arg(long, default_value = "rust")]
+        lang: Language,
         /// Start a plan modifier, with a small provider to try it on
         #[arg(long)]
         modifier: bool,
@@ -149,7 +153,7 @@ pub enum Command {
     /// Show what a component offers and what access it asks for
     #[command(after_help = examples(&["tfwasm inspect downloaded.wasm", "tfwasm inspect notes"]))]
     Inspect {
-        /// A .wasm file, a stock rule, a folder that holds tfwasm.toml, or a crate. Crates are built, which runs their code
+        /// A .wasm file, a stock rule, a folder that holds tfwasm.toml, a crate or a script. The last two are built, which runs their code
         #[arg(value_name = "FILE_OR_DIR", default_value = ".")]
         path: PathBuf,
     },
@@ -170,6 +174,9 @@ pub enum Command {
     /// Print the JSON Schema of tfwasm.toml, for editors
     #[command(after_help = examples(&["tfwasm manifest-schema > tfwasm.schema.json"]))]
     ManifestSchema,
+    /// Print the JSON Schema of what a component's `describe` returns, for authors of SDKs
+    #[command(after_help = examples(&["tfwasm describe-schema > describe.schema.json"]))]
+    DescribeSchema,
     /// Print a completion script for a shell
     #[command(after_help = examples(&["source <(tfwasm completions bash)", "tfwasm completions fish | source"]))]
     Completions { shell: clap_complete::Shell },

@@ -44,9 +44,10 @@ fn inspect_component(path: &Path, cache: &Cache) -> Result<String> {
         manifest::FILE,
         path.display()
     );
-    let (file, wasm) = build::read(path)?;
+    let code = build::Source::at(path).build()?;
+    let file = code.file.clone();
     let name = file.file_stem().unwrap_or_default().to_string_lossy();
-    let prepared = cache.prepare(&name, &wasm, Limits::default())?;
+    let prepared = cache.prepare(&name, &code, Limits::default())?;
     report(
         &name,
         &file,

@@ -1,19 +1,17 @@
-//! `tfwasm new`: a project that needs nothing but this executable and cargo.
+//! `tfwasm new`: a project that needs nothing but this executable and its language's own tools.
 
 use crate::{
-    console, files,
+    build::Language,
+    console, embedded, files,
     manifest::{self, Address},
 };
 use anyhow::{Context, Result, anyhow, ensure};
 use std::{fs, path::Path};
 
-/// The name and text of each file that the build script embeds.
-const EMBEDDED: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/embedded.rs"));
-
 const VENDOR: &str = "vendor/tfwasm";
 const EDITOR_SCHEMA: &str = "manifest.schema.json";
 
-pub fn new(folder: &Path, is_modifier: bool) -> Result<()> {
+pub fn new(folder: &Path, language: Language, is_modifier: bool) -> Result<()> {
     let name = folder
         .file_name()
         .context("give the new project a name")?
@@ -40,18 +38,22 @@ pub fn new(folder: &Path, is_modifier: bool) -> Result<()> {
         text.replace("__name__", &name)
             .replace("__tfwasm_version__", env!("CARGO_PKG_VERSION"))
     };
-    for (path, text) in embedded("templates/common/").chain(embedded(&format!("templates/{kind}/")))
-    {
-        files::write(&folder.join(fill(path)), fill(text).as_bytes())?;
+    let templates = format!("templates/{}", folder_of(language));
+    for part in [format!("templates/{kind}/"), format!("{templates}/common/"), format!("{templates}/{kind}/")] {
+        for (path, text) in embedded::under(&part) {
+            files::write(&folder.join(fill(path)), fill(text).as_bytes())?;
+        }
     }
-    vendor(folder)?;
+    vendor(folder, language)?;
     console::status(
         "Created",
         format_args!("{kind} `{name}` in {}", folder.display()),
     );
-    console::note(
-        "`cargo test` there applies it with a real client, and its README.md says what to do next",
-    );
+    let test = match language {
+        Language::Rust => "cargo test",
+        Language::Python | Language::Typescript => "tfwasm run -- terraform test",
+    };
+    console::note(format_args!("`{test}` there applies it with a real client, and its README.md says what to do next"));
     Ok(())
 }
 
@@ -63,16 +65,12 @@ pub fn update_vendor(project: &Path) -> Result<()> {
         "tfwasm did not write {}",
         folder.display()
     );
-    ensure!(
-        project.join("Cargo.toml").exists(),
-        "there is no Cargo.toml in {}",
-        project.display()
-    );
+    let language = language_of(project)?;
     if folder.exists() {
         fs::remove_dir_all(&folder)
             .with_context(|| format!("cannot remove {}", folder.display()))?;
     }
-    vendor(project)?;
+    vendor(project, language)?;
     console::status(
         "Vendored",
         format_args!(
@@ -84,10 +82,10 @@ pub fn update_vendor(project: &Path) -> Result<()> {
     Ok(())
 }
 
-/// Writes the SDK, the test library and the manifest's JSON Schema into a project.
-fn vendor(project: &Path) -> Result<()> {
+/// Writes a language's SDK and the manifest's JSON Schema into a project.
+fn vendor(project: &Path, language: Language) -> Result<()> {
     let folder = project.join(VENDOR);
-    for (path, text) in embedded("vendor/") {
+    for (path, text) in embedded::under(&format!("vendor/{}/", folder_of(language))) {
         files::write(&folder.join(path), text.as_bytes())?;
     }
     files::write(
@@ -96,8 +94,18 @@ fn vendor(project: &Path) -> Result<()> {
     )
 }
 
-fn embedded(folder: &str) -> impl Iterator<Item = (&'static str, &'static str)> {
-    EMBEDDED
-        .iter()
-        .filter_map(move |(path, text)| Some((path.strip_prefix(folder)?, *text)))
+fn language_of(project: &Path) -> Result<Language> {
+    let marks = [("Cargo.toml", Language::Rust), ("requirements.txt", Language::Python), ("package.json", Language::Typescript)];
+    let found = marks.into_iter().find(|(file, _)| project.join(file).exists());
+    let (_, language) = found.with_context(|| format!("there is no Cargo.toml, requirements.txt or package.json in {}", project.display()))?;
+    Ok(language)
+}
+
+/// Among the embedded templates and SDKs.
+fn folder_of(language: Language) -> &'static str {
+    match language {
+        Language::Rust => "rust",
+        Language::Python => "python",
+        Language::Typescript => "typescript",
+    }
 }

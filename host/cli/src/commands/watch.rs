@@ -1,8 +1,8 @@
 //! A served provider, which is swapped for a new build when its sources change.
 
 use crate::{
-    build::{Built, build, cache::Cache, cargo},
-    console, files,
+    build::{Built, Source, build, cache::Cache},
+    console,
     manifest::{self, Manifest},
 };
 use anyhow::{Result, ensure};
@@ -23,7 +23,7 @@ pub struct Watched {
     /// The first build, or the last good one.
     pub built: Built,
     provider: Sender<Provider>,
-    /// Files that cargo says went into the last good build, wherever they lie.
+    /// Files that went into the last good build, wherever they lie.
     inputs: Vec<PathBuf>,
     seen: Stamps,
 }
@@ -96,23 +96,16 @@ impl Watched {
 fn inputs(built: &Built) -> Vec<PathBuf> {
     let mut inputs = Vec::new();
     for (component, source) in built.components.iter().zip(built.manifest.sources()) {
-        if source.path.is_dir() {
-            inputs.extend(cargo::inputs(&component.file));
-        }
+        inputs.extend(Source::at(&source.path).inputs(&component.file));
     }
     inputs
 }
 
-/// The manifest, prebuilt components, and the code of each crate, which includes files that no good build has seen.
+/// The manifest, and the files of each of its sources.
 fn sources(folder: &Path) -> Vec<PathBuf> {
     let mut paths = vec![folder.join(manifest::FILE)];
     for source in Manifest::load(folder).iter().flat_map(Manifest::sources) {
-        if source.path.is_dir() {
-            paths.extend(files::under(&source.path.join("src")));
-            paths.push(source.path.join("Cargo.toml"));
-        } else {
-            paths.push(source.path);
-        }
+        paths.extend(Source::at(&source.path).own_files());
     }
     paths
 }

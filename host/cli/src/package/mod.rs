@@ -56,7 +56,7 @@ pub fn contents(built: &Built, host: HostExecutable) -> Result<Contents> {
         let precompiled = if host.platform == Platform::current()? {
             files::read(&code.folder.join(PRECOMPILED))?
         } else {
-            tfwasm_sandbox::precompile(&wasm, Some(host.platform.triple))?
+            tfwasm_sandbox::precompile(&wasm, Some(host.platform.triple), None)?
         };
         let sha256 = code.folder.file_name().unwrap_or_default();
         // With `/`, so that every system makes the same package.

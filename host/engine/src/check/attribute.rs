@@ -253,7 +253,7 @@ impl Place<'_> {
     fn check_equality(&self, faults: &mut Faults) {
         let ty = &self.schema.ty;
         let fits = match &self.schema.equality {
-            Some(Equality::Format(_)) => *ty == Type::String,
+            Some(Equality::Format(_) | Equality::Aliases(_)) => *ty == Type::String,
             Some(Equality::Float32 | Equality::Float64) => *ty == Type::Number,
             Some(Equality::Unordered) => matches!(ty, Type::List(_)),
             Some(Equality::Hook { .. }) | None => true,

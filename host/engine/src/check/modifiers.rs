@@ -3,7 +3,7 @@
 use super::{Culprit, Problem, definition};
 use crate::{
     compare::at_once, modifiers::AttachedModifier, report::Diagnostics, schema::LoadedDefinition,
-    validate::Validation,
+    validate::{Surveys, Validation},
 };
 use std::sync::Arc;
 use tfwasm_wit::{
@@ -62,6 +62,7 @@ fn faults_in_settings(
         allows_write_only: false,
         diagnostics: &diagnostics,
         hooks: None,
+        surveys: &Surveys::default(),
     };
     at_once(validation.config(&settings.schema, &value));
     diagnostics

@@ -93,10 +93,17 @@ impl<'a> Comparer<'a> {
                 have.is_wholly_known() && hooks.are_equivalent(compare, self.at, old, new).await
             }
             (Some(stock), _) => {
-                let wanted = formats::canonical_value(stock, wanted);
-                wanted.is_some() && wanted == formats::canonical_value(stock, have)
+                let wanted = self.canonical_value(stock, wanted);
+                wanted.is_some() && wanted == self.canonical_value(stock, have)
             }
             (None, _) => false,
+        }
+    }
+
+    pub(super) fn canonical_value(self, equality: &Equality, value: &Value) -> Option<Value> {
+        match equality {
+            Equality::Aliases(vocabulary) => Some(self.hooks?.canonical_name(vocabulary, value.as_str()?).into()),
+            stock => formats::canonical_value(stock, value),
         }
     }
 

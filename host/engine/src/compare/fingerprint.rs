@@ -1,10 +1,7 @@
 //! Hashes that matching values share, so that only values within one bucket need comparing.
 
-use super::{ANY_ELEMENT, Comparer, Mode};
-use crate::{
-    schema::{Flags, Schema, is_empty},
-    values::{formats, is_configured_part_known},
-};
+use super::{ANY_ELEMENT, Comparer, Mode, coverage::Coverage};
+use crate::schema::{Flags, Schema, is_empty};
 use async_recursion::async_recursion;
 use foldhash::quality::FixedState;
 use std::hash::{BuildHasher, Hash};
@@ -12,65 +9,6 @@ use tfwasm_wit::{Step, Type, Value, schema::Equality};
 
 /// The fingerprint of a value that says nothing about what it matches.
 const ANY: u64 = 0;
-
-/// Which parts of a value go into its fingerprint, given where a pattern has unknowns.
-#[derive(Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(super) enum Coverage {
-    All,
-    Attributes(Vec<Coverage>),
-    /// A collection with unknowns inside: whatever is never unknown there.
-    Configured,
-    Nothing,
-}
-
-impl Coverage {
-    pub fn of(schema: &Schema, pattern: &Value) -> Self {
-        if pattern.is_wholly_known() {
-            Self::All
-        } else if pattern.is_unknown() {
-            Self::Nothing
-        } else if schema.is_object() {
-            let attributes = schema.parts.iter().zip(pattern.parts());
-            Self::Attributes(
-                attributes
-                    .map(|(schema, part)| Self::of(schema, part))
-                    .collect(),
-            )
-        } else if is_configured_part_known(schema, pattern) {
-            Self::Configured
-        } else {
-            Self::Nothing
-        }
-    }
-
-    /// How much of `schema` this leaves out.
-    pub fn gaps(&self, schema: &Schema) -> usize {
-        match self {
-            Self::All => 0,
-            Self::Attributes(attributes) => attributes
-                .iter()
-                .zip(&schema.parts)
-                .map(|(coverage, schema)| coverage.gaps(schema))
-                .sum(),
-            Self::Configured => 1,
-            Self::Nothing => {
-                1 + schema
-                    .parts
-                    .iter()
-                    .map(|part| self.gaps(part))
-                    .sum::<usize>()
-            }
-        }
-    }
-
-    fn is_whole(&self, schema: &Schema) -> bool {
-        match self {
-            Self::All => true,
-            Self::Configured => !schema.has_below(Flags::NOT_CONFIGURED),
-            Self::Attributes(_) | Self::Nothing => false,
-        }
-    }
-}
 
 fn hash(value: impl Hash) -> u64 {
     FixedState::default().hash_one(value)
@@ -96,12 +34,12 @@ impl<'a> Comparer<'a> {
     ) -> u64 {
         let means_null =
             value.is_null() || (self.is_by_meaning() && schema.empty_is_null && is_empty(value));
-        let is_object_with_gaps = matches!(coverage, Coverage::Attributes(_));
+        let is_object_with_gaps = matches!(coverage, Coverage::Parts(_));
         if *coverage == Coverage::Nothing || (means_null && !is_object_with_gaps) {
             return ANY;
         }
         let has_equality = self.is_by_meaning() && schema.contains(Flags::HAS_EQUALITY);
-        if coverage.is_whole(schema) && !has_equality {
+        if *coverage == Coverage::All && !has_equality {
             return hash(value);
         }
         let part = self.enter(step, schema, value, value);
@@ -112,7 +50,7 @@ impl<'a> Comparer<'a> {
     async fn fingerprint(&self, value: &Value, coverage: &Coverage) -> u64 {
         let schema = self.schema();
         if self.is_by_meaning()
-            && coverage.is_whole(schema)
+            && *coverage == Coverage::All
             && let Some(fingerprint) = self.fingerprint_by_own_rule(value).await
         {
             return fingerprint;
@@ -124,13 +62,12 @@ impl<'a> Comparer<'a> {
         for (index, (part_schema, (step, part))) in
             schema.each_part().zip(value.entries()).enumerate()
         {
-            let is_left_out =
-                *coverage == Coverage::Configured && part_schema.is(Flags::NOT_CONFIGURED);
-            if is_left_out || (part.is_null() && self.skips_null_entries()) {
+            if part.is_null() && self.skips_null_entries() {
                 continue;
             }
             let coverage = match coverage {
-                Coverage::Attributes(attributes) => &attributes[index],
+                Coverage::Parts(parts) => &parts[index],
+                Coverage::Elements(element) => element,
                 same => same,
             };
             let key = if let Step::Key(key) = &step {
@@ -170,7 +107,7 @@ impl<'a> Comparer<'a> {
                 }
             }
             stock => Some(hash(
-                formats::canonical_value(stock, value)
+                self.canonical_value(stock, value)
                     .as_ref()
                     .unwrap_or(value),
             )),

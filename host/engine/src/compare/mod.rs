@@ -4,8 +4,10 @@
 //! with unknowns put in for that purpose is a pattern.
 
 mod counterparts;
+mod coverage;
 mod equivalence;
 mod fingerprint;
+mod index;
 mod pairing;
 mod pairs;
 mod reconcile;
@@ -33,7 +35,7 @@ pub(crate) enum Mode {
     Exact,
 }
 
-/// The equality rules that run in a guest. Whoever runs them reports their failures.
+/// The equality rules that need a guest, or what it has recorded. Whoever runs them reports their failures.
 #[async_trait]
 pub(crate) trait EqualityHooks: Sync {
     /// A hook that fails says no.
@@ -41,6 +43,9 @@ pub(crate) trait EqualityHooks: Sync {
 
     async fn equivalence_key(&self, hook: &Hook, at: &Cursor<'_>, value: &Value)
     -> Option<Vec<u8>>;
+
+    /// What the API calls this name, as far as the guest has recorded.
+    fn canonical_name(&self, vocabulary: &str, name: &str) -> String;
 }
 
 /// Compares the values at one place, so that a hook can look at the object around them.

@@ -1,27 +1,22 @@
 //! Finds partners for the elements of a list or set, by hashing. The comparer stands at the collection.
 
-use super::{Comparer, Pairs, fingerprint::Coverage, pairs::Buckets};
+use super::{Comparer, Pairs, coverage::Coverage, index::{Index, Place}};
 use foldhash::{HashMap, HashMapExt};
 use std::collections::BTreeMap;
 use tfwasm_wit::Value;
 
-/// For each wanted element that has a pattern, where to look for what matches it.
-#[derive(Default)]
-struct Searches {
-    by_element: BTreeMap<usize, Search>,
-    /// The elements that we have, hashed once for each coverage that a pattern has.
-    buckets: Vec<Buckets<u64>>,
-}
+/// Up to so many ways that unknowns lie in the patterns, each gets a table of its own.
+const FEW_COVERAGES: usize = 8;
 
-struct Search {
-    pattern: Value,
-    buckets: usize,
-    fingerprint: u64,
+/// For each wanted element that has a pattern, where to look for what matches it.
+struct Searches<'a> {
+    by_element: BTreeMap<usize, (Value, Place)>,
+    index: Index<'a>,
 }
 
 impl Comparer<'_> {
     /// Pairs each unpaired element that has a pattern with the first free one that matches it. Patterns with fewer
-    /// unknowns choose first. The cost is the number of elements times the number of ways that unknowns lie in them.
+    /// unknowns choose first.
     pub async fn pair(
         self,
         pairs: &mut Pairs<'_>,
@@ -44,27 +39,26 @@ impl Comparer<'_> {
                 .push((index, pattern));
         }
 
-        let mut searches = Searches::default();
+        let coverages = by_coverage.len();
+        let mut searches = Searches { by_element: BTreeMap::new(), index: Index::new(self, pairs.have, free) };
         for ((_, coverage), patterns) in by_coverage {
-            let mut buckets = self.hash_elements(pairs.have, &free, &coverage).await;
-            for (index, pattern) in patterns {
-                let fingerprint = self.element_fingerprint(&pattern, &coverage).await;
-                let candidates = buckets.free(&fingerprint, pairs);
-                if let Some(partner) = self.first_match(&pattern, pairs.have, candidates).await {
-                    pairs.join(index, partner);
-                }
-                searches.by_element.insert(
-                    index,
-                    Search {
-                        pattern,
-                        buckets: searches.buckets.len(),
-                        fingerprint,
-                    },
-                );
+            let mut rough_places = None;
+            if coverages > FEW_COVERAGES {
+                rough_places = searches.index.rough_places(&patterns, &coverage).await;
             }
-            searches.buckets.push(buckets);
+            for (position, (wanted, pattern)) in patterns.into_iter().enumerate() {
+                let place = match &rough_places {
+                    Some(places) => places[position],
+                    None => searches.index.exact_place(&pattern, &coverage).await,
+                };
+                let candidates = searches.index.tables[place.table].free(&place.fingerprint, pairs);
+                if let Some(partner) = self.first_match(&pattern, pairs.have, candidates).await {
+                    pairs.join(wanted, partner);
+                }
+                searches.by_element.insert(wanted, (pattern, place));
+            }
         }
-        let patterns_may_compete = searches.buckets.len() > 1;
+        let patterns_may_compete = coverages > 1;
         if patterns_may_compete && !pairs.free().is_empty() {
             self.augment(pairs, &searches).await;
         }
@@ -102,22 +96,6 @@ impl Comparer<'_> {
         false
     }
 
-    async fn hash_elements(
-        self,
-        have: &[Value],
-        free: &[usize],
-        coverage: &Coverage,
-    ) -> Buckets<u64> {
-        let mut keyed = Vec::with_capacity(free.len());
-        for &index in free {
-            keyed.push((
-                index,
-                self.element_fingerprint(&have[index], coverage).await,
-            ));
-        }
-        Buckets::new(have.len(), keyed)
-    }
-
     async fn first_match(
         self,
         pattern: &Value,
@@ -137,7 +115,7 @@ impl Comparer<'_> {
     /// With optional computed `a` and `b`, the pattern `{a = 1}` matches both `{a = 1, b = 2}` and `{a = 1, b = 3}`.
     /// If it has taken the first, the pattern `{b = 2}` finds no partner, which would be a diff that never clears.
     /// So `{a = 1}` moves on to its other match.
-    async fn augment(self, pairs: &mut Pairs<'_>, searches: &Searches) {
+    async fn augment(self, pairs: &mut Pairs<'_>, searches: &Searches<'_>) {
         // For each element that we have and a search has reached, the wanted element that it was reached from.
         let mut reached_from = HashMap::new();
         for start in pairs.unpaired() {
@@ -169,18 +147,18 @@ impl Comparer<'_> {
         self,
         start: usize,
         pairs: &Pairs<'_>,
-        searches: &Searches,
+        searches: &Searches<'_>,
         reached_from: &mut HashMap<usize, usize>,
         reached: &mut Vec<usize>,
     ) -> Option<usize> {
         let mut pending = vec![start];
         while let Some(wanted) = pending.pop() {
-            let search = &searches.by_element[&wanted];
-            for candidate in searches.buckets[search.buckets].all(&search.fingerprint) {
+            let (pattern, place) = &searches.by_element[&wanted];
+            for candidate in searches.index.tables[place.table].all(&place.fingerprint) {
                 let is_new = !reached_from.contains_key(&candidate);
                 if !is_new
                     || !self
-                        .element_matches(&search.pattern, &pairs.have[candidate])
+                        .element_matches(pattern, &pairs.have[candidate])
                         .await
                 {
                     continue;

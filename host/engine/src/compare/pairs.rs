@@ -98,8 +98,10 @@ pub(super) struct Buckets<K> {
     next: Vec<Option<usize>>,
 }
 
+#[derive(Default)]
 struct Chain {
-    first: usize,
+    size: usize,
+    first: Option<usize>,
     /// Owned elements at the front are passed once, so that a bucket of many equals is not scanned again and again.
     first_free: Option<usize>,
 }
@@ -109,20 +111,21 @@ impl<K: Hash + Eq> Buckets<K> {
         let mut chains = HashMap::with_capacity(keyed.len());
         let mut next = vec![None; size];
         for (index, key) in keyed.into_iter().rev() {
-            let rest = chains.insert(
-                key,
-                Chain {
-                    first: index,
-                    first_free: Some(index),
-                },
-            );
-            next[index] = rest.map(|chain| chain.first);
+            let chain: &mut Chain = chains.entry(key).or_default();
+            next[index] = chain.first;
+            chain.first = Some(index);
+            chain.first_free = Some(index);
+            chain.size += 1;
         }
         Self { chains, next }
     }
 
+    pub fn size(&self, key: &K) -> usize {
+        self.chains.get(key).map_or(0, |chain| chain.size)
+    }
+
     pub fn all(&self, key: &K) -> impl Iterator<Item = usize> + use<'_, K> {
-        let first = self.chains.get(key).map(|chain| chain.first);
+        let first = self.chains.get(key).and_then(|chain| chain.first);
         successors(first, |index| self.next[*index])
     }
 

@@ -117,6 +117,12 @@ impl Call {
         self.request.rpc
     }
 
+    /// Whether the RPC changes nothing, so that a call of the guest may be made twice.
+    pub fn is_repeatable(&self) -> bool {
+        let starts = ["Validate", "Configure", "Upgrade", "Read", "Plan", "CallFunction"];
+        starts.iter().any(|start| self.rpc().starts_with(start))
+    }
+
     pub fn is_creating(&self) -> bool {
         lock(&self.progress).operation() == Operation::Create
     }
@@ -154,17 +160,17 @@ impl Call {
         self.request.client_version.to_string()
     }
 
-    pub fn lookup(&self, source: Source, expression: &str) -> Result<Vec<(Path, Vec<u8>)>, String> {
+    pub fn lookup(&self, source: Source, expression: &str) -> Result<Vec<(Path, Value)>, String> {
         let expression = expression
             .parse::<Expression>()
             .map_err(|error| error.to_string())?;
         let site = lock(&self.site);
-        let found = site
-            .beside(source, &expression)
+        let origin = site
+            .origin_beside(source, &expression)
             .map_err(|error| error.to_string())?;
-        Ok(found
+        Ok(origin.matches(&expression)
             .into_iter()
-            .map(|(path, value)| (path, msgpack::encode(value)))
+            .map(|(path, value)| (path, value.clone()))
             .collect())
     }
 
@@ -206,9 +212,13 @@ impl Call {
 
     /// The object in an API's JSON, with what is known in place of what the reply omits.
     pub fn read_reply(&self, json: &str, to: ReplyTo) -> Result<Vec<u8>, String> {
+        Ok(msgpack::encode(&self.understand(json, to)?))
+    }
+
+    pub(super) fn understand(&self, json: &str, to: ReplyTo) -> Result<Value, String> {
         let understood = lock(&self.progress).read_reply(json, to, &self.secrets)?;
         self.diagnostics.report_all(understood.warnings);
-        Ok(msgpack::encode(&understood.object))
+        Ok(understood.object)
     }
 
     /// False if the client cannot come back in a later run.

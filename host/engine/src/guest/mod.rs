@@ -1,5 +1,6 @@
 //! The engine's side of a guest: what it exports, what it may ask of the host, and its instance for one RPC.
 
+mod api;
 mod call;
 mod interface;
 mod marks;

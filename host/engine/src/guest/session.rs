@@ -19,6 +19,7 @@ use std::{
 };
 use tfwasm_wit::{
     Diagnostic, Value,
+    api::aliases,
     schema::{Hook, Operation},
 };
 
@@ -288,5 +289,9 @@ impl EqualityHooks for Session {
     ) -> Option<Vec<u8>> {
         let key = self.key_hook(hook, at, value).await;
         self.diagnostics().or_report(key)
+    }
+
+    fn canonical_name(&self, vocabulary: &str, name: &str) -> String {
+        aliases::canonical_name(&*self.call, vocabulary, name)
     }
 }

@@ -1,6 +1,6 @@
 //! Calls a provider function.
 
-use crate::{guest::Session, plan, report::Message, schema::Schema, validate::Validation};
+use crate::{guest::Session, plan, report::Message, schema::Schema, validate::{Surveys, Validation}};
 use tfwasm_wit::{
     Diagnostic, Path, Step, Text, Value,
     codec::{Budget, Strays, msgpack},
@@ -62,7 +62,7 @@ pub async fn call_function(
 ) -> Result<Value, Message> {
     let arguments = by_name(session, signature, arguments)?;
     let mut at = session.root(&arguments, &Value::Null, &Value::Null);
-    Validation::of(session)
+    Validation::of(session, &Surveys::default())
         .config(session.schema(), &arguments)
         .await;
     session.diagnostics().check()?;

@@ -2,7 +2,7 @@
 
 use crate::{
     schema::{Cursor, Schema, is_empty},
-    validate::relation_is_met,
+    validate::{Surveys, relation_is_met},
     values::{defaults::fixed_default, set_attribute, validators::passes},
 };
 use tfwasm_wit::{
@@ -15,7 +15,7 @@ pub fn generate_config(schema: &Schema, state: &Value) -> Value {
     if schema.attribute("id").is_some_and(|id| id.is_computed()) {
         set_attribute(&mut config, "id", Value::Null);
     }
-    made_valid(&Cursor::root(schema, &config, &Value::Null, state))
+    made_valid(&Cursor::root(schema, &config, &Value::Null, state), &Surveys::default())
 }
 
 fn configurable_part(schema: &Schema, state: &Value) -> Value {
@@ -34,24 +34,24 @@ fn configurable_part(schema: &Schema, state: &Value) -> Value {
 
 /// The cursor's configuration, without the optional attributes that break a rule. An API may well report both
 /// `name` and `name_prefix`, though a user may write only one.
-fn made_valid(at: &Cursor) -> Value {
+fn made_valid(at: &Cursor, surveys: &Surveys) -> Value {
     if !at.schema.is_nested || !at.config.is_present() {
         return at.config.clone();
     }
     let parts = at.schema.each_part().zip(at.config.entries());
     let parts = parts.map(|(schema, (step, part))| {
-        made_valid(&at.enter(step, schema, part, &Value::Null, part))
+        made_valid(&at.enter(step, schema, part, &Value::Null, part), surveys)
     });
     let mut config = at.config.with_parts(parts);
 
-    let mut broken = broken_rules(&at.with_config(&config));
+    let mut broken = broken_rules(&at.with_config(&config), surveys);
     for (name, schema) in in_order_of_dispensability(at) {
         if broken == 0 {
             break;
         }
         let mut without = config.clone();
         set_attribute(&mut without, name, schema.absent());
-        let still_broken = broken_rules(&at.with_config(&without));
+        let still_broken = broken_rules(&at.with_config(&without), surveys);
         if still_broken < broken {
             config = without;
             broken = still_broken;
@@ -78,8 +78,8 @@ fn in_order_of_dispensability<'s>(at: &Cursor<'s>) -> Vec<(&'s Text, &'s Schema)
 }
 
 /// How many stock rules of an object, and of its own attributes, its configuration breaks.
-fn broken_rules(object: &Cursor) -> usize {
-    let mut broken = count_broken(&object.schema.validators, object);
+fn broken_rules(object: &Cursor, surveys: &Surveys) -> usize {
+    let mut broken = count_broken(&object.schema.validators, object, surveys);
     for (name, schema) in object.schema.named_parts() {
         let value = object.config.field(name);
         let at = object.enter(
@@ -89,25 +89,25 @@ fn broken_rules(object: &Cursor) -> usize {
             &Value::Null,
             value,
         );
-        broken += count_broken(&schema.validators, &at);
+        broken += count_broken(&schema.validators, &at, surveys);
     }
     broken
 }
 
-fn count_broken(validators: &[Validator], at: &Cursor) -> usize {
+fn count_broken(validators: &[Validator], at: &Cursor, surveys: &Surveys) -> usize {
     validators
         .iter()
-        .filter(|validator| !is_met(validator, at))
+        .filter(|validator| !is_met(validator, at, surveys))
         .count()
 }
 
-fn is_met(validator: &Validator, at: &Cursor) -> bool {
+fn is_met(validator: &Validator, at: &Cursor, surveys: &Surveys) -> bool {
     match validator {
-        Validator::All(all) => all.iter().all(|inner| is_met(inner, at)),
+        Validator::All(all) => all.iter().all(|inner| is_met(inner, at, surveys)),
         Validator::Any(any) | Validator::AnyWithAllWarnings(any) => {
-            any.iter().any(|inner| is_met(inner, at))
+            any.iter().any(|inner| is_met(inner, at, surveys))
         }
-        _ => relation_is_met(validator, at)
+        _ => relation_is_met(validator, at, surveys)
             .unwrap_or_else(|| !at.config.is_present() || passes(validator, at.schema, &at.config)),
     }
 }

@@ -10,7 +10,7 @@ use crate::{
     compare::Mode,
     guest::Session,
     schema::{Cursor, Flags},
-    validate::Validation,
+    validate::{Surveys, Validation},
 };
 use async_recursion::async_recursion;
 use tfwasm_wit::{Step, Value, schema::Kind};
@@ -41,7 +41,7 @@ pub(super) async fn build_from_config<'s>(session: &'s Session, request: &Cursor
         && schema.contains(Flags::RELATES_VALUES)
         && !session.diagnostics().has_failed()
     {
-        validate_related_values(session, &root.root_cursor(), &root).await;
+        validate_related_values(session, &Surveys::default(), &root.root_cursor(), &root).await;
     }
     root
 }
@@ -106,13 +106,13 @@ async fn fill(session: &Session, at: &Cursor<'_>, slot: &mut Slot<'_>) {
 }
 
 #[async_recursion]
-async fn validate_related_values(session: &Session, at: &Cursor<'_>, slot: &Slot<'_>) {
-    Validation::of(session)
+async fn validate_related_values(session: &Session, surveys: &Surveys, at: &Cursor<'_>, slot: &Slot<'_>) {
+    Validation::of(session, surveys)
         .related_values(session.comparer(at, Mode::Plan), at)
         .await;
     for part in &slot.parts {
         if part.schema.contains(Flags::RELATES_VALUES) {
-            validate_related_values(session, &part.cursor(at), part).await;
+            validate_related_values(session, surveys, &part.cursor(at), part).await;
         }
     }
 }

@@ -4,7 +4,7 @@ use crate::{
     guest::Session,
     report::Message,
     schema::{Cursor, Schema},
-    validate::Validation,
+    validate::{Surveys, Validation},
     values::{defaults::fixed_default, storage},
 };
 use tfwasm_wit::{Value, codec, schema::DefaultValue};
@@ -33,7 +33,8 @@ async fn from_environment(
     variables: &[String],
     fallback: Option<&Value>,
 ) -> Result<Value, Message> {
-    let validation = Validation::of(session);
+    let surveys = Surveys::default();
+    let validation = Validation::of(session, &surveys);
     if let Some(value) =
         first_variable(session, at.schema, variables).map_err(|error| error.at(at.path()))?
     {

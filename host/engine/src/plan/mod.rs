@@ -17,7 +17,7 @@ use crate::{
     report::Message,
     results::extras,
     schema::{Cursor, Flags},
-    validate::Validation,
+    validate::{Surveys, Validation},
     values::client_rules::check_plan,
 };
 use build_from_config::build_from_config;
@@ -52,7 +52,7 @@ pub(crate) async fn plan(
     } = request;
     let diagnostics = session.diagnostics();
     if schema.contains(Flags::PLAN_HOOK) {
-        Validation::of(session).plan_hooks(request).await;
+        Validation::of(session, &Surveys::default()).plan_hooks(request).await;
     }
 
     let mut root = build_from_config(session, request).await;
@@ -90,7 +90,7 @@ pub(crate) async fn plan(
         adjusted.record();
         if adjusted.paths(&[Right::SetDefault]).next().is_some() {
             let completed = adjusted.configure(config, &[Right::SetDefault]);
-            Validation::of(session).config(schema, &completed).await;
+            Validation::of(session, &Surveys::default()).config(schema, &completed).await;
         }
         run_modifiers::overwrite(session, request, &mut root, adjusted.plan.planned.clone()).await;
         for path in adjusted.paths(&[Right::Replace]) {

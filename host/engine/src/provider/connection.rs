@@ -14,7 +14,7 @@ use crate::{
     panics::lock,
     report::Message,
     schema::{LoadedDefinition, RawState},
-    validate::Validation,
+    validate::{Surveys, Validation},
 };
 use std::{
     collections::HashMap,
@@ -121,7 +121,7 @@ impl Connection {
             .tenants
             .session(rpc, definition, Needs::Unconfigured, caller);
         session.learn_secrets(&definition.schema, config);
-        Validation::of(&session)
+        Validation::of(&session, &Surveys::default())
             .config(&definition.schema, config)
             .await;
         session.finish()
@@ -383,7 +383,7 @@ impl Connection {
         let session =
             self.deferrable_session("PlanAction", action, Needs::ConfiguredIfPossible, caller);
         let request = session.root(&or_blank(action, config), &Value::Null, &Value::Null);
-        Validation::of(&session).plan_hooks(&request).await;
+        Validation::of(&session, &Surveys::default()).plan_hooks(&request).await;
         drop(request);
         Answer::of(session, ())
     }

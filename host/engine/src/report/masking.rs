@@ -28,6 +28,8 @@ pub(super) struct Masker {
     long: BTreeSet<Text>,
     /// The first bytes of the long ones, which rule out most positions at once.
     starts: HashSet<[u8; START]>,
+    /// Their last bytes, backwards.
+    ends: BTreeSet<Vec<u8>>,
 }
 
 impl Masker {
@@ -50,6 +52,7 @@ impl Masker {
         };
         if let Some(start) = secret.as_bytes().first_chunk() {
             self.starts.insert(*start);
+            self.ends.insert(end_backwards(&secret));
             self.long.insert(secret);
         } else if !secret.is_empty() {
             self.short.insert(secret);
@@ -152,17 +155,32 @@ impl Masker {
                 .rsplit(ends_a_word)
                 .next()
                 .unwrap_or_default();
-            if start.len() >= WORD && self.long.iter().any(|secret| secret.starts_with(start)) {
+            if start.len() >= WORD && self.starts_a_secret(start) {
                 found.push(position - start.len()..position);
             }
             let after = position + ellipsis.len();
             let end = text[after..].split(ends_a_word).next().unwrap_or_default();
-            if end.len() >= WORD && self.long.iter().any(|secret| secret.ends_with(end)) {
+            if end.len() >= WORD && self.ends_a_secret(end) {
                 found.push(after..after + end.len());
             }
         }
         found
     }
+
+    fn starts_a_secret(&self, text: &str) -> bool {
+        let mut from_there = self.long.range::<str, _>((Bound::Included(text), Bound::Unbounded));
+        from_there.next().is_some_and(|secret| secret.starts_with(text))
+    }
+
+    fn ends_a_secret(&self, text: &str) -> bool {
+        let end = end_backwards(text);
+        let next = self.ends.range(end.clone()..).next();
+        next.is_some_and(|known| known.starts_with(&end))
+    }
+}
+
+fn end_backwards(text: &str) -> Vec<u8> {
+    text.bytes().rev().take(LONGEST_OVERLAP).collect()
 }
 
 /// How much of `secret` stands at the start of `text`, if that is enough to tell something.

@@ -120,28 +120,33 @@ struct Frame {
     planned: Value,
 }
 
-type Matches<'a> = Result<Vec<(Path, &'a Value)>, ValueError>;
+/// The object at which an expression starts.
+pub(crate) struct Origin<'a> {
+    pub path: &'a [Step],
+    pub object: &'a Value,
+}
+
+impl<'a> Origin<'a> {
+    pub fn matches(&self, expression: &'a Expression) -> Vec<(Path, &'a Value)> {
+        expression.matches(Path(self.path.to_vec()), self.object)
+    }
+}
 
 impl Site {
-    /// Matches from the object around this place, or from the root itself.
-    pub fn beside<'a>(&'a self, source: Source, wanted: &'a Expression) -> Matches<'a> {
+    /// Counts from the object around this place, or from the root itself.
+    pub fn origin_beside(&self, source: Source, wanted: &Expression) -> Result<Origin<'_>, ValueError> {
         match self.frames.split_last() {
-            Some((_, around)) if !around.is_empty() => self.matches(source, wanted, around),
-            _ => self.inside(source, wanted),
+            Some((_, around)) if !around.is_empty() => self.origin(source, wanted, around),
+            _ => self.origin_inside(source, wanted),
         }
     }
 
-    /// Matches from this place, which is an object.
-    pub fn inside<'a>(&'a self, source: Source, wanted: &'a Expression) -> Matches<'a> {
-        self.matches(source, wanted, &self.frames)
+    /// Counts from this place, which is an object.
+    pub fn origin_inside(&self, source: Source, wanted: &Expression) -> Result<Origin<'_>, ValueError> {
+        self.origin(source, wanted, &self.frames)
     }
 
-    fn matches<'a>(
-        &'a self,
-        source: Source,
-        wanted: &'a Expression,
-        frames: &'a [Frame],
-    ) -> Matches<'a> {
+    fn origin<'a>(&'a self, source: Source, wanted: &Expression, frames: &'a [Frame]) -> Result<Origin<'a>, ValueError> {
         let mut objects = frames
             .iter()
             .enumerate()
@@ -156,11 +161,11 @@ impl Site {
             )));
         };
         wanted.resolve(&frame.ty)?;
-        let value = match source {
+        let object = match source {
             Source::Config => &frame.config,
             Source::Prior => &frame.prior,
             Source::Plan => &frame.planned,
         };
-        Ok(wanted.matches(Path(self.path[..depth].to_vec()), value))
+        Ok(Origin { path: &self.path[..depth], object })
     }
 }

@@ -9,7 +9,7 @@ mod tree;
 
 pub use conventions::apply_conventions;
 pub use cursor::Source;
-pub(crate) use cursor::{Cursor, Site};
+pub(crate) use cursor::{Cursor, Origin, Site};
 pub use definition::{LoadedDefinition, RawState};
 pub(crate) use flags::Flags;
 pub use tree::Schema;

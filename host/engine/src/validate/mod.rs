@@ -5,9 +5,12 @@
 
 mod duplicates;
 mod relations;
+mod survey;
+mod terms;
 mod validators;
 
 pub(crate) use relations::is_met as relation_is_met;
+pub(crate) use survey::Surveys;
 
 use crate::{
     compare::{Comparer, Mode},
@@ -33,15 +36,17 @@ pub(crate) struct Validation<'a> {
     pub diagnostics: &'a Diagnostics,
     /// None at build time, when hooks are left out.
     pub hooks: Option<&'a Session>,
+    pub surveys: &'a Surveys,
 }
 
 impl<'a> Validation<'a> {
-    pub fn of(session: &'a Session) -> Self {
+    pub fn of(session: &'a Session, surveys: &'a Surveys) -> Self {
         Self {
             kind: session.definition().kind,
             allows_write_only: session.capabilities().write_only,
             diagnostics: session.diagnostics(),
             hooks: Some(session),
+            surveys,
         }
     }
 

@@ -58,7 +58,7 @@ impl Validation<'_> {
             }
             return;
         }
-        let found = match relations::is_met(validator, at) {
+        let found = match relations::is_met(validator, at, self.surveys) {
             Some(true) => return,
             Some(false) => String::new(),
             None if !value.is_present() || passes(validator, at.schema, value) => return,

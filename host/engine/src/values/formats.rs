@@ -19,7 +19,7 @@ pub fn canonical_value(equality: &Equality, value: &Value) -> Option<Value> {
         Equality::Format(format) => canonical(*format, value.as_str()?)?.into(),
         Equality::Float32 => u64::from((value.as_number()?.to_f64() as f32 + 0.0).to_bits()).into(),
         Equality::Float64 => ((value.as_number()?.to_f64() + 0.0).to_bits() as i64).into(),
-        Equality::Unordered | Equality::Hook { .. } => return None,
+        Equality::Unordered | Equality::Aliases(_) | Equality::Hook { .. } => return None,
     })
 }
 

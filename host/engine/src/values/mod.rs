@@ -1,5 +1,6 @@
 //! Pure functions on a schema and its values.
 
+pub mod bodies;
 pub mod client_rules;
 pub mod defaults;
 pub mod documents;

@@ -250,6 +250,7 @@ fn equality(equality: &Equality) -> String {
         Equality::Unordered => "The order of elements makes",
         Equality::Float32 => return "The provider rounds this to a 32-bit float.".into(),
         Equality::Float64 => return "The provider rounds this to a 64-bit float.".into(),
+        Equality::Aliases(_) => return "Aliases that the API has reported mean the same.".into(),
         Equality::Hook { compare, .. } => return compare.description.clone(),
     };
     format!("{ignored} no difference.")

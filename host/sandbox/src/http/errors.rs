@@ -3,7 +3,10 @@
 
 use hyper_util::client::legacy;
 use std::{error::Error as StdError, fmt, io, iter};
+use tfwasm_wit::api::retry::FailureKind;
 use wasmtime_wasi_http::Error;
+
+const NOTHING_SENT: &str = "nothing was sent";
 
 /// Why a request got no reply.
 pub enum NoReply {
@@ -69,7 +72,22 @@ pub fn classify(error: &legacy::Error) -> NoReply {
 
 /// No kind that says "never connected" has room for a reason, so the first words say it.
 pub fn not_sent(reason: impl fmt::Display) -> Error {
-    Error::InternalError(Some(format!("nothing was sent: {reason:#}")))
+    Error::InternalError(Some(format!("{NOTHING_SENT}: {reason:#}")))
+}
+
+pub fn failure_kind(error: &Error) -> FailureKind {
+    match error {
+        Error::HttpRequestDenied
+        | Error::HttpRequestUriInvalid
+        | Error::LoopDetected
+        | Error::HttpResponseBodySize(_)
+        | Error::TlsAlertReceived { .. } => FailureKind::Permanent,
+        Error::DnsError { .. } | Error::ConnectionRefused | Error::ConnectionTimeout | Error::DestinationUnavailable => {
+            FailureKind::NotSent
+        }
+        Error::InternalError(Some(reason)) if reason.starts_with(NOTHING_SENT) => FailureKind::NotSent,
+        _ => FailureKind::MayHaveArrived,
+    }
 }
 
 pub fn describe(error: &Error) -> String {
@@ -80,6 +98,10 @@ pub fn describe(error: &Error) -> String {
             ..
         } => format!("TLS failed: {reason}"),
         Error::HttpRequestDenied => "it is not granted".into(),
+        Error::HttpRequestUriInvalid => "the URL is malformed".into(),
+        Error::LoopDetected => "it was redirected too often".into(),
+        Error::HttpResponseBodySize(_) => "the body is larger than a quarter of `limits.memory_mib`".into(),
+        Error::DestinationUnavailable => "the server cannot be reached".into(),
         Error::DnsError { .. } => "the name was not found".into(),
         Error::ConnectionRefused => "the connection was refused".into(),
         Error::ConnectionTerminated | Error::HttpResponseIncomplete => {

@@ -5,7 +5,15 @@ use http::HeaderMap;
 
 /// In a request: see [`Expectations`].
 const EXPECT: &str = "tfwasm-expect";
+/// In a request: the host sends it again so often, when that is safe, and gives the reply whole.
+pub const RETRIES: &str = "tfwasm-retries";
+/// With [`RETRIES`]: arriving twice does no harm.
+pub const IDEMPOTENT: &str = "tfwasm-idempotent";
+/// With [`RETRIES`]: the milliseconds to wait for a connection, for the answer, and between the parts of its body.
+pub const TIMEOUT: &str = "tfwasm-timeout";
 
+/// In the reply to a request with [`RETRIES`]: its method and URL.
+pub const REQUEST: &str = "tfwasm-request";
 /// How many redirects led to the reply.
 pub const REDIRECTED: &str = "tfwasm-redirected";
 /// The URL that gave the reply, if redirects led there.
@@ -43,7 +51,7 @@ pub fn lists(headers: &HeaderMap, name: &str, item: &str) -> bool {
 }
 
 pub fn remove_ours(headers: &mut HeaderMap) {
-    for name in [EXPECT, REDIRECTED, URL, VERDICT, CREATED_ID] {
+    for name in [EXPECT, RETRIES, IDEMPOTENT, TIMEOUT, REQUEST, REDIRECTED, URL, VERDICT, CREATED_ID] {
         headers.remove(name);
     }
 }

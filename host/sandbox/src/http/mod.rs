@@ -4,9 +4,10 @@ mod connect;
 mod credentials;
 mod errors;
 mod exchange;
-mod headers;
+pub(crate) mod headers;
 mod logging;
 mod outbox;
+mod patient;
 mod pool;
 mod proxy;
 mod redirect;
@@ -19,6 +20,7 @@ mod verdict;
 pub(crate) use pool::Pool;
 
 use crate::instance::Scope;
+use bytes::Bytes;
 use http::{HeaderName, Request, Response, header::HOST};
 use outbox::Outbox;
 use std::sync::Arc;
@@ -35,6 +37,11 @@ pub(crate) struct Sender(Arc<Outbox>);
 impl Sender {
     pub fn new(scope: Arc<Scope>) -> Self {
         Self(Arc::new(Outbox::new(scope)))
+    }
+
+    pub fn send_with_retries(&self, request: Request<Bytes>) -> impl Future<Output = Result<Response<Bytes>, patient::Failure>> + use<> {
+        let outbox = self.0.clone();
+        async move { patient::send(&outbox, request).await }
     }
 }
 
@@ -63,8 +70,11 @@ impl WasiHttpHooks for Sender {
         let admitted = self.0.admit(&request);
         let outbox = self.0.clone();
         Box::new(async move {
-            let options = options.unwrap_or_default();
-            let response = exchange::run(&outbox, admitted?, request, options).await?;
+            let response = if request.headers().contains_key(headers::RETRIES) {
+                patient::send_streamed(&outbox, request).await?
+            } else {
+                exchange::run(&outbox, admitted?, request, options.unwrap_or_default()).await?
+            };
             Ok((response, Box::new(async { Ok(()) }) as Done))
         })
     }

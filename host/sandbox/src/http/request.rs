@@ -143,7 +143,7 @@ async fn hold(
 }
 
 /// When a guest traps while it writes, wasmtime ends the body as if it were complete.
-fn failing_if_abandoned(outbox: &Outbox, body: WasiBody) -> WasiBody {
+pub fn failing_if_abandoned(outbox: &Outbox, body: WasiBody) -> WasiBody {
     let instance_ended = outbox.instance_ended.clone();
     let ending = stream::poll_fn(move |_| {
         let was_abandoned = instance_ended.is_cancelled();

@@ -41,7 +41,7 @@ const HANDLES: usize = 512;
 pub(crate) struct InstanceData {
     pub scope: Arc<Scope>,
     /// Dropped before `table`, so that a request body that is dropped half written is not taken for whole.
-    sender: Sender,
+    pub sender: Sender,
     pub table: ResourceTable,
     pub files: Files,
     pub network: Network,

@@ -12,6 +12,7 @@ use crate::{
 };
 use std::time::Duration;
 use tfwasm_engine::{self as engine, Call};
+use tfwasm_wit::{Value, api::aliases, codec::{marked, msgpack}};
 use wasmtime::{Result, format_err};
 
 /// Later than any run ends, and early enough to add to the time of day.
@@ -26,11 +27,21 @@ const LEVELS: [(Level, log::Level); 5] = [
 ];
 
 impl InstanceData {
-    pub(super) fn call(&self) -> Result<&Call> {
+    pub(crate) fn call(&self) -> Result<&Call> {
         self.scope
             .call
             .as_deref()
             .ok_or_else(|| format_err!("it used an import that needs a provider's request"))
+    }
+}
+
+impl From<Source> for engine::Source {
+    fn from(source: Source) -> Self {
+        match source {
+            Source::Config => Self::Config,
+            Source::Prior => Self::Prior,
+            Source::Plan => Self::Plan,
+        }
     }
 }
 
@@ -50,21 +61,21 @@ impl Host for InstanceData {
     }
 
     fn lookup(&mut self, source: Source, expression: String) -> Result<Result<Vec<Found>, String>> {
-        let source = match source {
-            Source::Config => engine::Source::Config,
-            Source::Prior => engine::Source::Prior,
-            Source::Plan => engine::Source::Plan,
-        };
-        let found = self.call()?.lookup(source, &expression);
+        let found = self.call()?.lookup(source.into(), &expression);
         Ok(found.map(|found| {
             found
                 .into_iter()
                 .map(|(path, value)| Found {
                     path: path_out(&path),
-                    value,
+                    value: msgpack::encode(&value),
                 })
                 .collect()
         }))
+    }
+
+    fn lookup_json(&mut self, source: Source, expression: String) -> Result<Result<String, String>> {
+        let found = self.call()?.lookup(source.into(), &expression);
+        Ok(found.and_then(|found| marked::encode(&Value::list(found.into_iter().map(|(_, value)| value)))))
     }
 
     fn site(&mut self) -> Result<Path> {
@@ -77,6 +88,10 @@ impl Host for InstanceData {
 
     fn set_private(&mut self, key: String, json: Option<String>) -> Result<Result<(), String>> {
         Ok(self.call()?.set_private(key, json))
+    }
+
+    fn record_aliases(&mut self, vocabulary: String, canonical: String, names: Vec<String>) -> Result<Result<(), String>> {
+        Ok(aliases::record(self.call()?, &vocabulary, &canonical, &names))
     }
 
     fn identity(&mut self) -> Result<Vec<u8>> {

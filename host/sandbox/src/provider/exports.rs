@@ -10,10 +10,10 @@ use std::time::Duration;
 use tfwasm_engine::{ImportBy, Instance, Modified, Part, Returned};
 use tfwasm_wit::{Path, Value, codec::msgpack::encode};
 
-/// Calls one function of an interface, with arguments that it owns, as an [`Activity`] of the instance.
+/// Calls one function of an interface, as an [`Activity`] of the instance, or as a create or update.
 macro_rules! export {
-    ($running:ident, $activity:expr, $interface:ident.$function:ident($($argument:expr),*)) => {
-        $running.run($activity, move |live| {
+    ($running:ident.$how:ident($activity:expr), $interface:ident.$function:ident($($argument:ident),*)) => {
+        $running.$how($activity, &($($argument,)*), |live, &($($argument,)*)| {
             Box::pin(async move {
                 let (interface, store) = live.$interface()?;
                 interface.$function(store, $($argument),*).await
@@ -26,35 +26,21 @@ macro_rules! export {
 #[async_trait]
 impl Instance for RunningGuest {
     async fn configure(&mut self, config: &Value) -> Returned<Vec<u8>> {
-        let config = encode(config);
-        export!(
-            self,
-            Activity::Operation("configure"),
-            operations.call_configure(&config)
-        )
+        let config = &encode(config);
+        export!(self.run(Activity::Operation("configure")), operations.call_configure(config))
     }
 
     async fn create(&mut self, planned: &Value) -> Returned<Vec<u8>> {
-        let name = self.type_name();
-        let planned = encode(planned);
-        self.check_room_for(&planned)?;
-        self.write("create", move |live| {
-            Box::pin(async move {
-                let (operations, store) = live.operations()?;
-                operations.call_create(store, &name, &planned).await
-            })
-        })
-        .await
+        let name = &self.type_name();
+        let planned = &encode(planned);
+        self.check_room_for(planned)?;
+        export!(self.write("create"), operations.call_create(name, planned))
     }
 
     async fn read(&mut self, state: &Value) -> Returned<Vec<u8>> {
-        let name = self.type_name();
-        let state = encode(state);
-        export!(
-            self,
-            Activity::Operation("read"),
-            operations.call_read(&name, &state)
-        )
+        let name = &self.type_name();
+        let state = &encode(state);
+        export!(self.run(Activity::Operation("read")), operations.call_read(name, state))
     }
 
     async fn update(
@@ -63,132 +49,84 @@ impl Instance for RunningGuest {
         planned: &Value,
         changed: &[Path],
     ) -> Returned<Vec<u8>> {
-        let name = self.type_name();
-        let prior = encode(prior);
-        let planned = encode(planned);
-        let changed: Vec<_> = changed.iter().map(path_out).collect();
-        self.write("update", move |live| {
-            Box::pin(async move {
-                let (operations, store) = live.operations()?;
-                operations
-                    .call_update(store, &name, &prior, &planned, &changed)
-                    .await
-            })
-        })
-        .await
+        let name = &self.type_name();
+        let prior = &encode(prior);
+        let planned = &encode(planned);
+        let changed = &Vec::from_iter(changed.iter().map(path_out));
+        export!(self.write("update"), operations.call_update(name, prior, planned, changed))
     }
 
     async fn delete(&mut self, prior: &Value) -> Returned<()> {
-        let name = self.type_name();
-        let prior = encode(prior);
-        export!(
-            self,
-            Activity::Operation("delete"),
-            operations.call_delete(&name, &prior)
-        )
+        let name = &self.type_name();
+        let prior = &encode(prior);
+        export!(self.run(Activity::Operation("delete")), operations.call_delete(name, prior))
     }
 
     async fn import(&mut self, by: ImportBy<'_>) -> Returned<Vec<u8>> {
-        let name = self.type_name();
-        let by = match by {
+        let name = &self.type_name();
+        let by = &match by {
             ImportBy::Id(id) => operations::ImportBy::Id(id.into()),
             ImportBy::Identity(identity) => operations::ImportBy::Identity(encode(identity)),
         };
-        export!(
-            self,
-            Activity::Operation("import"),
-            operations.call_import(&name, &by)
-        )
+        export!(self.run(Activity::Operation("import")), operations.call_import(name, by))
     }
 
     async fn upgrade(&mut self, part: Part, version: u32, old: &Value) -> Returned<Vec<u8>> {
-        let name = self.type_name();
+        let name = &self.type_name();
         let part = match part {
             Part::State => operations::Part::State,
             Part::Identity => operations::Part::Identity,
         };
-        let old = encode(old);
-        export!(
-            self,
-            Activity::Operation("an upgrade"),
-            operations.call_upgrade(&name, part, version, &old)
-        )
+        let old = &encode(old);
+        export!(self.run(Activity::Operation("an upgrade")), operations.call_upgrade(name, part, version, old))
     }
 
     async fn move_state(&mut self, source: u32, old: &Value) -> Returned<Vec<u8>> {
-        let name = self.type_name();
-        let old = encode(old);
-        export!(
-            self,
-            Activity::Operation("a move"),
-            operations.call_move_state(&name, source, &old)
-        )
+        let name = &self.type_name();
+        let old = &encode(old);
+        export!(self.run(Activity::Operation("a move")), operations.call_move_state(name, source, old))
     }
 
     async fn evaluate(&mut self, config: &Value) -> Returned<Vec<u8>> {
-        let subject = self.subject();
-        let config = encode(config);
-        export!(
-            self,
-            Activity::Operation("a call"),
-            operations.call_evaluate(&subject, &config)
-        )
+        let subject = &self.subject();
+        let config = &encode(config);
+        export!(self.run(Activity::Operation("a call")), operations.call_evaluate(subject, config))
     }
 
     async fn renew(&mut self) -> Returned<()> {
-        let name = self.type_name();
-        export!(
-            self,
-            Activity::Unstoppable("renew"),
-            operations.call_renew(&name)
-        )
+        let name = &self.type_name();
+        export!(self.run(Activity::Unstoppable("renew")), operations.call_renew(name))
     }
 
     async fn close(&mut self) -> Returned<()> {
-        let name = self.type_name();
-        export!(
-            self,
-            Activity::Unstoppable("close"),
-            operations.call_close(&name)
-        )
+        let name = &self.type_name();
+        export!(self.run(Activity::Unstoppable("close")), operations.call_close(name))
     }
 
     async fn list(&mut self, config: &Value, whole: bool, limit: u64) -> Returned<()> {
-        let name = self.type_name();
-        let config = encode(config);
-        export!(
-            self,
-            Activity::Operation("a call"),
-            operations.call_list(&name, &config, whole, limit)
-        )
+        let name = &self.type_name();
+        let config = &encode(config);
+        export!(self.run(Activity::Operation("a call")), operations.call_list(name, config, whole, limit))
     }
 
     async fn states(&mut self, config: &Value) -> Returned<Vec<String>> {
-        let store = self.state_store(config);
-        export!(self, STORE, state_stores.call_states(&store))
+        let store = &self.state_store(config);
+        export!(self.run(STORE), state_stores.call_states(store))
     }
 
     async fn read_state(&mut self, config: &Value, state: &str) -> Returned<Vec<u8>> {
-        let store = self.state_store(config);
-        let state = state.to_owned();
-        export!(self, STORE, state_stores.call_read(&store, &state))
+        let store = &self.state_store(config);
+        export!(self.run(STORE), state_stores.call_read(store, state))
     }
 
     async fn write_state(&mut self, config: &Value, state: &str, contents: &[u8]) -> Returned<()> {
-        let store = self.state_store(config);
-        let state = state.to_owned();
-        let contents = contents.to_vec();
-        export!(
-            self,
-            STORE,
-            state_stores.call_write(&store, &state, &contents)
-        )
+        let store = &self.state_store(config);
+        export!(self.run(STORE), state_stores.call_write(store, state, contents))
     }
 
     async fn delete_state(&mut self, config: &Value, state: &str) -> Returned<()> {
-        let store = self.state_store(config);
-        let state = state.to_owned();
-        export!(self, STORE, state_stores.call_delete(&store, &state))
+        let store = &self.state_store(config);
+        export!(self.run(STORE), state_stores.call_delete(store, state))
     }
 
     async fn lock_state(
@@ -197,32 +135,24 @@ impl Instance for RunningGuest {
         state: &str,
         operation: &str,
     ) -> Returned<String> {
-        let store = self.state_store(config);
-        let state = state.to_owned();
-        let operation = operation.to_owned();
-        export!(
-            self,
-            STORE,
-            state_stores.call_lock(&store, &state, &operation)
-        )
+        let store = &self.state_store(config);
+        export!(self.run(STORE), state_stores.call_lock(store, state, operation))
     }
 
     async fn unlock_state(&mut self, config: &Value, state: &str, id: &str) -> Returned<()> {
-        let store = self.state_store(config);
-        let state = state.to_owned();
-        let id = id.to_owned();
-        export!(self, STORE, state_stores.call_unlock(&store, &state, &id))
+        let store = &self.state_store(config);
+        export!(self.run(STORE), state_stores.call_unlock(store, state, id))
     }
 
     async fn validate(&mut self, hook: u32, config: &Value) -> Returned<()> {
-        let hook = self.hook(hook);
-        let config = encode(config);
-        export!(self, Activity::Hook, hooks.call_validate(&hook, &config))
+        let hook = &self.hook(hook);
+        let config = &encode(config);
+        export!(self.run(Activity::Hook), hooks.call_validate(hook, config))
     }
 
     async fn default(&mut self, hook: u32) -> Returned<Vec<u8>> {
-        let hook = self.hook(hook);
-        export!(self, Activity::Hook, hooks.call_default(&hook))
+        let hook = &self.hook(hook);
+        export!(self.run(Activity::Hook), hooks.call_default(hook))
     }
 
     async fn modify(
@@ -232,13 +162,9 @@ impl Instance for RunningGuest {
         prior: &Value,
         planned: &Value,
     ) -> Returned<Modified> {
-        let hook = self.hook(hook);
-        let [config, prior, planned] = [config, prior, planned].map(encode);
-        let hooks::Modified { planned, replace } = export!(
-            self,
-            Activity::Hook,
-            hooks.call_modify(&hook, &config, &prior, &planned)
-        )?;
+        let hook = &self.hook(hook);
+        let [config, prior, planned] = &[config, prior, planned].map(encode);
+        let hooks::Modified { planned, replace } = export!(self.run(Activity::Hook), hooks.call_modify(hook, config, prior, planned))?;
         Ok(Modified {
             planned,
             replace: replace.into_iter().map(path_in).collect(),
@@ -246,15 +172,15 @@ impl Instance for RunningGuest {
     }
 
     async fn compare(&mut self, hook: u32, old: &Value, new: &Value) -> Returned<bool> {
-        let hook = self.hook(hook);
-        let [old, new] = [old, new].map(encode);
-        export!(self, Activity::Hook, hooks.call_compare(&hook, &old, &new))
+        let hook = &self.hook(hook);
+        let [old, new] = &[old, new].map(encode);
+        export!(self.run(Activity::Hook), hooks.call_compare(hook, old, new))
     }
 
     async fn key(&mut self, hook: u32, value: &Value) -> Returned<Vec<u8>> {
-        let hook = self.hook(hook);
-        let value = encode(value);
-        export!(self, Activity::Hook, hooks.call_key(&hook, &value))
+        let hook = &self.hook(hook);
+        let value = &encode(value);
+        export!(self.run(Activity::Hook), hooks.call_key(hook, value))
     }
 
     async fn pause(&mut self, duration: Duration) -> Returned<()> {

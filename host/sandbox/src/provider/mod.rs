@@ -9,6 +9,7 @@ use crate::{
     Component, GuestGrants,
     bindings::tfwasm::plugin,
     instance::{InstanceData, REFUSED, Scope},
+    runtime::Allocation,
     tenant::Tenant,
 };
 use async_trait::async_trait;
@@ -46,7 +47,7 @@ impl ProviderGuest {
 
     pub async fn describe(&self) -> Result<String, String> {
         let scope = Scope::new(&self.new_tenant(&Value::Null, Access::None), None);
-        let described = async { LiveInstance::start(&scope).await?.describe(&scope).await };
+        let described = async { LiveInstance::start(&scope, Allocation::Fresh).await?.describe(&scope).await };
         described.await.map_err(|error| error.to_string())
     }
 }

@@ -35,6 +35,7 @@ pub enum Activity {
 /// An instance and its exports. Each interface is type-checked only if it is used.
 pub struct LiveInstance {
     runtime: &'static Runtime,
+    allocation: Allocation,
     store: Store<InstanceData>,
     instance: component::Instance,
     indices: Arc<ProviderExports>,
@@ -43,12 +44,12 @@ pub struct LiveInstance {
 }
 
 impl LiveInstance {
-    pub async fn start(scope: &Arc<Scope>) -> Result<Self, Diagnostic> {
+    pub async fn start(scope: &Arc<Scope>, allocation: Allocation) -> Result<Self, Diagnostic> {
         let unusable = |detail| Diagnostic::error("Cannot load a guest", detail);
         let loaded = scope
             .tenant
             .component
-            .load(Allocation::Fresh)
+            .load(allocation)
             .map_err(unusable)?;
         let WorldExports::Provider(indices) = &loaded.exports else {
             return Err(unusable(format!("The {} is a modifier.", scope.tenant.who)));
@@ -56,6 +57,7 @@ impl LiveInstance {
         let (store, instance) = instance::start(scope, loaded).await?;
         Ok(Self {
             runtime: loaded.runtime,
+            allocation,
             store,
             instance,
             indices: indices.clone(),
@@ -83,17 +85,25 @@ impl LiveInstance {
     }
 
     pub fn state_stores(&mut self) -> Result<(state_stores::Guest, &mut Store<InstanceData>)> {
-        let state_stores = self.indices.stores.load(&mut self.store, &self.instance)?;
+        let indices = self.indices.stores.as_ref().ok_or_else(|| not_exported("state-stores"))?;
+        let state_stores = indices.load(&mut self.store, &self.instance)?;
         Ok((state_stores, &mut self.store))
     }
 
     pub fn hooks(&mut self) -> Result<(&hooks::Guest, &mut Store<InstanceData>)> {
         let hooks = match self.hooks.take() {
             Some(hooks) => hooks,
-            None => Box::new(self.indices.hooks.load(&mut self.store, &self.instance)?),
+            None => {
+                let indices = self.indices.hooks.as_ref().ok_or_else(|| not_exported("hooks"))?;
+                Box::new(indices.load(&mut self.store, &self.instance)?)
+            }
         };
         Ok((self.hooks.insert(hooks), &mut self.store))
     }
+}
+
+fn not_exported(interface: &str) -> wasmtime::Error {
+    wasmtime::format_err!("its description needs the interface `{interface}`, which it does not export")
 }
 
 pub struct RunningGuest {
@@ -105,7 +115,15 @@ pub struct RunningGuest {
 
 impl RunningGuest {
     pub async fn start(scope: Arc<Scope>, call: Arc<Call>) -> Result<Self, Diagnostic> {
-        let instance = Ok(LiveInstance::start(&scope).await?);
+        // A slot cannot grow far, so it is for calls that can be made again without one.
+        let mut instance = None;
+        if call.is_repeatable() {
+            instance = LiveInstance::start(&scope, Allocation::Pooled).await.ok();
+        }
+        let instance = Ok(match instance {
+            Some(pooled) => pooled,
+            None => LiveInstance::start(&scope, Allocation::Fresh).await?,
+        });
         Ok(Self {
             scope,
             call,
@@ -113,41 +131,42 @@ impl RunningGuest {
         })
     }
 
-    pub async fn run<T>(
+    pub async fn run<A: Sync, T>(
         &mut self,
         activity: Activity,
-        export: impl for<'a> FnOnce(&'a mut LiveInstance) -> BoxFuture<'a, Outcome<T>>,
+        arguments: &A,
+        export: impl for<'a> Fn(&'a mut LiveInstance, &'a A) -> BoxFuture<'a, Outcome<T>>,
     ) -> Returned<T> {
         let deadline = self.deadline(activity);
         let scope = &self.scope;
-        let live = self
-            .instance
-            .as_mut()
-            .map_err(|ending| Failure::Fatal(ending.clone()))?;
-        let runtime = live.runtime;
-        scope
-            .stop
-            .ignore(matches!(activity, Activity::Unstoppable(_)));
-        let guest_code = async {
-            let outcome = export(live).await;
-            live.store.data_mut().locks.clear();
-            // Its waits were cut short, so a late result is no success.
-            if scope.stop.has_expired() {
-                Err(Ending::TimedOut(deadline).into())
-            } else {
-                outcome
-            }
-        };
-        match instance::run(scope, runtime, activity.name(), deadline, guest_code).await {
-            Ok(Ok(returned)) => {
-                scope.warn_of_refusals();
-                Ok(returned)
-            }
-            Ok(Err(error)) => Err(Failure::Returned(scope.refusals.add_to(error.into()))),
-            Err(ending) => {
-                // Dropping the store frees its locks and closes its sockets.
-                self.instance = Err(ending.clone());
-                Err(Failure::Fatal(ending))
+        scope.stop.ignore(matches!(activity, Activity::Unstoppable(_)));
+        loop {
+            let live = self.instance.as_mut().map_err(|ending| Failure::Fatal(ending.clone()))?;
+            let runtime = live.runtime;
+            let guest_code = async {
+                let outcome = export(live, arguments).await;
+                live.store.data_mut().locks.clear();
+                // Its waits were cut short, so a late result is no success.
+                if scope.stop.has_expired() {
+                    Err(Ending::TimedOut(deadline).into())
+                } else {
+                    outcome
+                }
+            };
+            match instance::run(scope, runtime, activity.name(), deadline, guest_code).await {
+                Ok(Ok(returned)) => {
+                    scope.warn_of_refusals();
+                    return Ok(returned);
+                }
+                Ok(Err(error)) => return Err(Failure::Returned(scope.refusals.add_to(error.into()))),
+                Err(ending) => {
+                    let has_outgrown_its_slot = live.allocation == Allocation::Pooled && live.store.data().memory.failed_to_grow;
+                    // Dropping the store frees its locks and closes its sockets.
+                    self.instance = Err(ending);
+                    if has_outgrown_its_slot {
+                        self.instance = LiveInstance::start(scope, Allocation::Fresh).await;
+                    }
+                }
             }
         }
     }
@@ -172,18 +191,19 @@ impl RunningGuest {
     }
 
     /// Runs a create or update. A result that comes too late still says what exists.
-    pub async fn write(
+    pub async fn write<A: Sync>(
         &mut self,
         name: &'static str,
-        export: impl for<'a> FnOnce(&'a mut LiveInstance) -> BoxFuture<'a, Outcome<Vec<u8>>>
-        + Send
-        + 'static,
+        arguments: &A,
+        export: impl for<'a> Fn(&'a mut LiveInstance, &'a A) -> BoxFuture<'a, Outcome<Vec<u8>>> + Sync,
     ) -> Returned<Vec<u8>> {
         let scope = self.scope.clone();
         let call = self.call.clone();
-        self.run(Activity::Write(name), move |live| {
+        self.run(Activity::Write(name), arguments, |live, arguments| {
+            let (scope, call) = (scope.clone(), call.clone());
+            let written = export(live, arguments);
             Box::pin(async move {
-                let outcome = export(live).await;
+                let outcome = written.await;
                 if scope.stop.has_expired()
                     && let Ok(Ok(state)) = &outcome
                 {

@@ -1,5 +1,7 @@
 //! From a component's bytes to native code.
 
+pub use super::function_cache::FunctionCache;
+
 use super::{
     DebugInfo,
     code::{COMPONENT_BYTES, checksum, is_intact},
@@ -7,25 +9,24 @@ use super::{
 };
 use anyhow::{Context, Result, bail, ensure};
 use crc32fast::Hasher;
-use std::{fs::File, hash::Hash, io::Read, path::Path};
-use wasmtime::Engine;
+use std::{fs::File, hash::Hash, io::Read, path::Path, sync::Arc};
+use wasmtime::{Config, Engine};
 
 /// Changes whenever code that was precompiled earlier cannot be used, even between two builds of one version.
 pub fn compiler_key() -> Result<String> {
     let mut settings = Hasher::new();
-    compiler(None, false)?
+    Engine::new(&settings_for(None)?)?
         .precompile_compatibility_hash()
         .hash(&mut settings);
     Ok(format!("{}-{:08x}", version(), settings.finalize()))
 }
 
-/// `for_debugging` keeps the map from native code back to the component, which leads a stack trace to its lines.
-fn compiler(triple: Option<&str>, for_debugging: bool) -> Result<Engine> {
+fn settings_for(triple: Option<&str>) -> Result<Config> {
     let own = target_lexicon::HOST.to_string();
     let triple = triple.unwrap_or(&own);
     let mut config = config(triple.contains("-windows-"))?;
-    config.target(triple)?.generate_address_map(for_debugging);
-    Ok(Engine::new(&config)?)
+    config.target(triple)?;
+    Ok(config)
 }
 
 /// Reads a `.wasm` file, unless it is too large or no component.
@@ -61,10 +62,15 @@ fn check(wasm: &[u8]) -> Result<()> {
 }
 
 /// Compiles for the baseline CPU of a target triple, by default this host's.
-pub fn precompile(wasm: &[u8], triple: Option<&str>) -> Result<Vec<u8>> {
+pub fn precompile(wasm: &[u8], triple: Option<&str>, functions: Option<&Arc<FunctionCache>>) -> Result<Vec<u8>> {
     check(wasm)?;
-    let for_debugging = DebugInfo::find(wasm).is_some();
-    let mut code = compiler(triple, for_debugging)?.precompile_component(wasm)?;
+    let mut settings = settings_for(triple)?;
+    // The map from native code back to the component leads a stack trace to its lines.
+    settings.generate_address_map(DebugInfo::find(wasm).is_some());
+    if let Some(functions) = functions {
+        settings.enable_incremental_compilation(functions.clone())?;
+    }
+    let mut code = Engine::new(&settings)?.precompile_component(wasm)?;
     code.extend(checksum(code.chain(wasm))?);
     Ok(code)
 }
@@ -94,7 +100,7 @@ mod tests {
             Some("x86_64-unknown-freebsd"),
             Some("aarch64-unknown-freebsd"),
         ] {
-            fs::write(&code, precompile(EMPTY, triple)?)?;
+            fs::write(&code, precompile(EMPTY, triple, None)?)?;
             assert!(is_precompiled_from(&fs::read(&code)?, EMPTY));
             assert_eq!(load(engine, &wasm, &code).is_ok(), triple.is_none());
         }
@@ -103,7 +109,7 @@ mod tests {
 
     #[test]
     fn what_is_no_component_is_named() {
-        let error = |wasm| precompile(wasm, None).unwrap_err().to_string();
+        let error = |wasm| precompile(wasm, None, None).unwrap_err().to_string();
         assert!(error(b"\0asm\x01\0\0\0").contains("build it for wasm32-wasip2"));
         assert!(error(b"").contains("not a WebAssembly component"));
     }

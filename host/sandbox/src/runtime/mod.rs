@@ -4,13 +4,15 @@ mod code;
 #[cfg(feature = "compiler")]
 pub(crate) mod compiler;
 mod debug_info;
+#[cfg(feature = "compiler")]
+mod function_cache;
 mod ticker;
 
 pub use code::COMPONENT_BYTES;
 pub(crate) use code::load;
 pub(crate) use debug_info::DebugInfo;
 
-use crate::{instance::InstanceData, provider, wasi};
+use crate::{instance::InstanceData, provider, script, wasi};
 use std::{collections::BTreeMap, num::NonZeroUsize, sync::Mutex};
 use ticker::Ticker;
 use wasmtime::{
@@ -27,8 +29,8 @@ const RESERVATION: usize = 64 << 20;
 /// How deep a stack trace goes. A panic itself takes a dozen frames.
 const STACK_TRACE_FRAMES: usize = 64;
 
-/// Few instances overlap, as those that are pooled never wait.
-const SLOTS: u32 = 8;
+/// A client makes ten calls at once, unless it is told otherwise.
+const SLOTS: u32 = 12;
 
 pub(crate) struct Runtime {
     pub engine: Engine,
@@ -70,6 +72,7 @@ impl Runtime {
         let mut linker = Linker::new(&engine);
         wasi::link(&mut linker)?;
         provider::link(&mut linker)?;
+        script::link(&mut linker)?;
         let runtime = Self {
             ticker: Ticker::start(engine.clone())?,
             engine,

@@ -21,6 +21,10 @@ impl EqualityHooks for SampleHooks {
     async fn equivalence_key(&self, hook: &Hook, _: &Cursor<'_>, value: &Value) -> Option<Vec<u8>> {
         Some(SampleHook::with_id(hook.id).key(value).into())
     }
+
+    fn canonical_name(&self, _: &str, name: &str) -> String {
+        name.into()
+    }
 }
 
 #[test]

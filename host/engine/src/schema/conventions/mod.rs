@@ -6,7 +6,7 @@ mod timeouts;
 use std::sync::Arc;
 use tfwasm_wit::{
     Refinements, Text,
-    schema::{AttributeModifier, Definition, Kind, Node, Presence, Shape, Syntax},
+    schema::{AttributeModifier, Definition, Kind, Node, Presence, Shape, Syntax, edit::{children, make_plain, remove_rules, visit}},
 };
 
 pub fn apply_conventions(definition: &mut Definition) {
@@ -25,12 +25,18 @@ pub fn apply_conventions(definition: &mut Definition) {
     let moved = definition.moves.iter_mut().map(|source| &mut source.schema);
     for older in definition.history.older.values_mut().chain(moved) {
         complete_root(older, kind);
+        remove_rules(older);
     }
     if let Some(identity) = &mut definition.identity {
-        complete_root(&mut identity.schema, kind);
-        for older in identity.history.older.values_mut() {
-            complete_root(older, kind);
+        for schema in identity.history.older.values_mut().chain([&mut identity.schema]) {
+            complete_root(schema, kind);
+            remove_rules(schema);
         }
+    }
+    if let Some(signature) = &mut definition.signature {
+        make_plain(&mut definition.schema);
+        make_plain(&mut signature.returns);
+        remove_rules(&mut signature.returns);
     }
 }
 
@@ -39,7 +45,27 @@ fn complete_root(root: &mut Node, kind: Kind) {
     root.syntax = Syntax::default();
     root.presence = Presence::default();
     root.refinements = Refinements::default();
+    children(root).into_iter().for_each(settle_syntax);
     complete_inside(root, kind);
+}
+
+/// An element has no syntax or presence of its own, and nothing is nested inside a plain value.
+fn settle_syntax(node: &mut Node) {
+    if node.syntax == Syntax::Value {
+        make_plain(node);
+    }
+    if node.element().is_none() {
+        return children(node).into_iter().for_each(settle_syntax);
+    }
+    for element in children(node) {
+        element.syntax = Syntax::Value;
+        element.presence = Presence::default();
+        if element.element().is_some() {
+            settle_syntax(element);
+        } else {
+            children(element).into_iter().for_each(settle_syntax);
+        }
+    }
 }
 
 fn complete_inside(node: &mut Node, kind: Kind) {
@@ -155,26 +181,6 @@ fn fit_to_kind(node: &mut Node, kind: Kind) {
     let has_results = matches!(kind, Kind::Resource | Kind::DataSource | Kind::Ephemeral);
     if node.default.is_some() && !has_results {
         node.presence = Presence::Optional;
-    }
-}
-
-/// The nodes directly inside this one.
-fn children(node: &mut Node) -> Vec<&mut Node> {
-    match &mut node.shape {
-        Shape::List(element) | Shape::Set(element) | Shape::Map(element) => {
-            vec![Arc::make_mut(element)]
-        }
-        Shape::Tuple(elements) => elements.iter_mut().map(Arc::make_mut).collect(),
-        Shape::Object(attributes) => attributes.values_mut().map(Arc::make_mut).collect(),
-        _ => Vec::new(),
-    }
-}
-
-/// Every node, parents first.
-fn visit(node: &mut Node, edit: &mut dyn FnMut(&mut Node)) {
-    edit(node);
-    for child in children(node) {
-        visit(child, edit);
     }
 }
 

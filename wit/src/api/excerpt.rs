@@ -2,10 +2,7 @@
 //!
 //! The host masks the secrets that it knows, but one in a reply that could not be read has never reached it.
 
-use super::JsonShape;
-use crate::{Model, Step, model::blank::without_casing};
 use serde::de::IgnoredAny;
-use tfwasm_wit::schema::Node;
 
 /// In bytes, of the excerpt and of any one string or word in it.
 const LONGEST: usize = 400;
@@ -15,27 +12,7 @@ const HIDDEN: &str = "(sensitive)";
 /// Names that give a secret away in a reply which has no schema, such as that to a login.
 const TELLING_WORDS: [&str; 5] = ["secret", "token", "password", "credential", "private"];
 
-/// The JSON keys of a model's sensitive and write-only attributes.
-pub fn secret_keys<T: Model>() -> Vec<String> {
-    let mut keys = Vec::new();
-    collect_keys(&T::schema().node, &T::json_shape(), &mut keys);
-    keys
-}
-
-fn collect_keys(node: &Node, shape: &JsonShape, keys: &mut Vec<String>) {
-    if let Some(element) = node.element() {
-        return collect_keys(element, shape.part(&Step::Index(0)), keys);
-    }
-    for (name, attribute) in node.attributes() {
-        if node.sensitive || attribute.sensitive || attribute.write_only {
-            keys.push(without_casing(name));
-            keys.push(without_casing(shape.json_name(name)));
-        }
-        collect_keys(attribute, shape.part(&Step::Attribute(name.clone())), keys);
-    }
-}
-
-/// The keys whose values must not be shown.
+/// The keys whose values must not be shown, each [`without_casing`].
 pub struct Secrets(pub Vec<String>);
 
 impl Secrets {
@@ -98,4 +75,9 @@ fn json_length(text: &str) -> Option<usize> {
     let mut values = serde_json::Deserializer::from_str(text).into_iter::<IgnoredAny>();
     values.next()?.ok()?;
     Some(values.byte_offset())
+}
+
+/// The same for `read_only`, `readOnly` and `READ-ONLY`.
+pub fn without_casing(text: &str) -> String {
+    text.replace(['_', '-'], "").to_lowercase()
 }

@@ -1,6 +1,9 @@
-use crate::{Result, bail, ensure};
+//! URLs, with their paths left as they are written.
+
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use std::net::Ipv6Addr;
+
+type Result<T> = std::result::Result<T, String>;
 
 const RESERVED: &AsciiSet = &NON_ALPHANUMERIC
     .remove(b'-')
@@ -8,48 +11,31 @@ const RESERVED: &AsciiSet = &NON_ALPHANUMERIC
     .remove(b'_')
     .remove(b'~');
 
-/// Where a request goes, below the client's URL.
-///
-/// A string is used as written, and may also be a whole URL of the same origin. An array is a path's segments, each of
-/// which is escaped: use it for IDs and names.
-pub trait Location {
-    fn to_path(&self) -> Result<String>;
-}
-
-impl Location for str {
-    fn to_path(&self) -> Result<String> {
-        Ok(self.into())
-    }
-}
-
-impl Location for String {
-    fn to_path(&self) -> Result<String> {
-        Ok(self.clone())
-    }
-}
-
-impl<T: Location + ?Sized> Location for &T {
-    fn to_path(&self) -> Result<String> {
-        T::to_path(self)
-    }
-}
-
-impl<const N: usize> Location for [&str; N] {
-    fn to_path(&self) -> Result<String> {
-        let segment = |text: &&str| {
-            // No escape stops a server from reading these as another path.
-            ensure!(
-                !matches!(*text, "" | "." | ".."),
-                "{text:?} cannot be part of a URL's path"
-            );
-            Ok(format!("/{}", escape(text)))
-        };
-        self.iter().map(segment).collect()
-    }
-}
-
 pub fn escape(text: &str) -> String {
     utf8_percent_encode(text, RESERVED).to_string()
+}
+
+/// The path of these segments, each escaped.
+pub fn from_segments<'a>(segments: impl IntoIterator<Item = &'a str>) -> Result<String> {
+    let mut path = String::new();
+    for segment in segments {
+        // No escape stops a server from reading these as another path.
+        if matches!(segment, "" | "." | "..") {
+            return Err(format!("{segment:?} cannot be part of a URL's path"));
+        }
+        path.push('/');
+        path += &escape(segment);
+    }
+    Ok(path)
+}
+
+/// An API's origin, and the path that its requests start below.
+pub fn split_endpoint(url: &str) -> Result<(String, &str)> {
+    let (origin, base) = split(url)?;
+    if base.contains(['?', '#']) {
+        return Err("An endpoint cannot have a query or a fragment".into());
+    }
+    Ok((origin, base.trim_end_matches('/')))
 }
 
 /// The origin, in the one spelling that equal origins share, and all that follows it.
@@ -59,24 +45,23 @@ pub fn split(url: &str) -> Result<(String, &str)> {
     let default_port = match scheme.as_str() {
         "https" => 443,
         "http" => 80,
-        _ => bail!("An endpoint must start with https:// or http://"),
+        _ => return Err("An endpoint must start with https:// or http://".into()),
     };
     let (authority, rest) = rest.split_at(rest.find(['/', '?', '#']).unwrap_or(rest.len()));
     let (host, port) = match authority.rsplit_once(':') {
         Some(parts) if !authority.ends_with(']') => parts,
         _ => (authority, ""),
     };
-    ensure!(
-        !host.is_empty() && !authority.contains('@'),
-        "An endpoint must name a host, and no user or password"
-    );
+    if host.is_empty() || authority.contains('@') {
+        return Err("An endpoint must name a host, and no user or password".into());
+    }
     let host = match host.trim_matches(['[', ']']).parse::<Ipv6Addr>() {
         Ok(address) => format!("[{address}]"),
         Err(_) => host.to_ascii_lowercase(),
     };
     let origin = match port.parse::<u16>() {
         Ok(port) if port != default_port => format!("{scheme}://{host}:{port}"),
-        Err(_) if !port.is_empty() => bail!("An endpoint's port must be a number up to 65535"),
+        Err(_) if !port.is_empty() => return Err("An endpoint's port must be a number up to 65535".into()),
         _ => format!("{scheme}://{host}"),
     };
     Ok((origin, rest))
@@ -91,10 +76,9 @@ fn is_absolute(url: &str) -> bool {
 pub fn join(origin: &str, base: &str, location: &str) -> Result<String> {
     let path = if is_absolute(location) {
         let (other, path) = split(location)?;
-        ensure!(
-            other == origin,
-            "The client for {origin} does not send its credentials to {other}"
-        );
+        if other != origin {
+            return Err(format!("The client for {origin} does not send its credentials to {other}"));
+        }
         path.into()
     } else if location.is_empty() || location.starts_with(['/', '?']) {
         format!("{base}{location}")

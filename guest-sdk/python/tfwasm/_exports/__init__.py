@@ -1,0 +1,1 @@
+"""What the host calls. These modules can be imported only inside a component."""
