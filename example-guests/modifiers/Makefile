@@ -1,5 +1,5 @@
 # `make` builds the Python and JavaScript modifiers into $(OUT), and `make lint` checks their sources.
-# It needs Python 3.10 and Node.js 20, or later. `tfwasm build` builds the Rust one.
+# It needs Python 3.15 and Node.js 26, or later. `tfwasm build` builds the Rust one.
 
 OUT := ../../target/modifiers
 WIT := ../../wit/plugin

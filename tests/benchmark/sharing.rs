@@ -113,9 +113,9 @@ fn modifiers(bench: &Bench) {
         let component =
             fs::read(root().join(path)).expect("run `make -C example-guests/modifiers`");
         format!(
-            "{}sha256 = '{:x}'\n",
+            "{}sha256 = '{}'\n",
             from_root(path),
-            Sha256::digest(component)
+            hex::encode(Sha256::digest(component))
         )
     };
     let on_tags =

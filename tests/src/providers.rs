@@ -1,5 +1,6 @@
 //! The providers that tests use.
 
+use std::path::PathBuf;
 use std::process::Command;
 
 use tfwasm_testing::Provider;
@@ -15,7 +16,47 @@ pub fn example(name: &str) -> Provider {
 /// The provider in `tests/guests/NAME`.
 #[track_caller]
 pub fn guest(name: &str) -> Provider {
-    Provider::install_with(tfwasm(), root().join("tests/guests").join(name))
+    Language::Rust.guest(name)
+}
+
+/// A language with an SDK.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Language {
+    Rust,
+    Python,
+    TypeScript,
+}
+
+impl Language {
+    pub const ALL: [Self; 3] = [Self::Rust, Self::Python, Self::TypeScript];
+    pub const SCRIPTS: [Self; 2] = [Self::Python, Self::TypeScript];
+
+    /// What `tfwasm new --lang` calls it.
+    pub fn name(self) -> String {
+        format!("{self:?}").to_lowercase()
+    }
+
+    /// Its twin of an [`example`].
+    #[track_caller]
+    pub fn example(self, name: &str) -> Provider {
+        match self {
+            Self::Rust => example(name),
+            script => example(&format!("{}/{name}", script.name())),
+        }
+    }
+
+    /// The folder of its providers for tests.
+    pub fn guests(self) -> PathBuf {
+        match self {
+            Self::Rust => root().join("tests/guests"),
+            script => root().join("tests/script-guests").join(script.name()),
+        }
+    }
+
+    #[track_caller]
+    pub fn guest(self, name: &str) -> Provider {
+        Provider::install_with(tfwasm(), self.guests().join(name))
+    }
 }
 
 /// A provider from the text of a manifest, in which `$ROOT` stands for the root of the repository.
@@ -48,7 +89,7 @@ pub fn go_provider(folder: &str, name: &str) -> Provider {
             .args(arguments)
             .current_dir(root().join("tests").join(folder))
             .output();
-        let output = output.expect("go is missing: install Go 1.25 or later");
+        let output = output.expect("go is missing: install Go 1.27 or later");
         assert!(
             output.status.success(),
             "{}",

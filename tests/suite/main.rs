@@ -7,6 +7,7 @@ mod features;
 mod gitea;
 mod hardening;
 mod http;
+mod languages;
 mod modifiers;
 mod natives;
 mod plans;

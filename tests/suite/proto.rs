@@ -21,7 +21,7 @@ fn every_method_field_and_enum_agrees_with_terraform_plugin_go() {
         .current_dir(root().join("tests/go-peer"))
         .stdin(descriptors)
         .output()
-        .expect("go is missing: install Go 1.25 or later");
+        .expect("go is missing: install Go 1.27 or later");
     assert!(
         output.status.success(),
         "{}",

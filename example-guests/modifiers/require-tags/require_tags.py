@@ -4,8 +4,7 @@ import json
 
 import msgpack
 from componentize_py_types import Err
-from wit_world import exports
-from wit_world.exports.plan_rule import Action, Edit, Finding, Finding_Deny, Finding_Warn, Target
+from wit.exports.tfwasm.plugin_v0_1.plan_rule import Action, Edit, Finding, Finding_Deny, Finding_Warn, Target, guest
 
 DESCRIPTION = {
     "description": __doc__,
@@ -26,7 +25,8 @@ DESCRIPTION = {
 JUDGED_LATE = "is not known yet. Without create_before_destroy, it is judged only after the old object is deleted."
 
 
-class PlanRule(exports.PlanRule):
+@guest
+class PlanRule:
     def describe(self) -> str:
         return json.dumps(DESCRIPTION)
 

@@ -1,7 +1,7 @@
 //! The one source of randomness.
 
 use rand_chacha::ChaCha20Rng;
-use rand_chacha::rand_core::{RngCore, SeedableRng};
+use rand_chacha::rand_core::{Rng, SeedableRng};
 use sha2::{Digest, Sha256};
 
 /// A seed must give the same result in every release. ChaCha20's output is fixed, but `rand` may change how it

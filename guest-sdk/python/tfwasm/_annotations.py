@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable
 from decimal import Decimal
 from enum import Enum
 from inspect import cleandoc
-from types import NoneType, UnionType
-from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_type_hints
+from types import NoneType
+from typing import Annotated, Any, Literal, TypeAliasType, Union, get_args, get_origin, get_type_hints
 
 from ._docstrings import field_docstrings
 from ._options import apply_declaration
@@ -26,9 +26,13 @@ def model_schema(model: type[Model]) -> Schema:
 def schema_of(annotation: Any) -> Schema:
     origin = get_origin(annotation)
     arguments = get_args(annotation)
+    if isinstance(annotation, TypeAliasType):
+        return schema_of(annotation.__value__)
+    if isinstance(origin, TypeAliasType):
+        return schema_of(origin.__value__[arguments])
     if origin is Annotated:
         return _annotated(arguments[0], arguments[1:])
-    if origin in (Union, UnionType):
+    if origin is Union:
         return _union(arguments)
     if origin is Literal:
         return _variants(arguments)
@@ -85,9 +89,8 @@ def _union(members: tuple[Any, ...]) -> Schema:
     schema = schema_of(others[0])
     if NoneType in members:
         schema.node["refinements"]["not_null"] = False
-        schema.node["presence"] = "optional"
-    if Unknown in members:
-        schema.node["presence"] = "computed"
+    is_computed = Unknown in members or schema.node["presence"] == "computed"
+    schema.node["presence"] = "computed" if is_computed else "optional"
     return schema
 
 

@@ -36,33 +36,35 @@ def main(source: Path, folder: Path) -> None:
 
 
 def _choose_exports(source: Path) -> tuple[str, list[str]]:
-    """The world, and the lines that import its exports."""
+    """The world, and the modules of `_exports` that serve it."""
     try:
         guest = load(source.stem)
-    except Exception as error:
+    except Exception as error:  # noqa: BLE001
         _print_authors_traceback(error)
         sys.exit(1)
     if isinstance(guest, Provider):
-        exports = ["provider import Operations, serve"]
         if hooks.ALL:
-            return "script-provider-with-hooks", [*exports, "hooks import Hooks"]
-        return "script-provider", exports
-    exports = ["modifier import PlanRule, serve"]
+            return "script-provider-with-hooks", ["provider", "hooks"]
+        return "script-provider", ["provider"]
     if "set-default" in guest._rights:
-        return "script-modifier-with-defaults", [*exports, "defaults import DefaultRule"]
-    return "script-modifier", exports
+        return "script-modifier-with-defaults", ["modifier", "defaults"]
+    return "script-modifier", ["modifier"]
 
 
 def _print_authors_traceback(error: Exception) -> None:
     frames = traceback.extract_tb(error.__traceback__)
-    theirs = [frame for frame in frames if not frame.filename.startswith((str(SDK), "<")) and "importlib" not in frame.filename]
+    theirs = [
+        frame
+        for frame in frames
+        if not frame.filename.startswith((str(SDK), "<")) and "importlib" not in frame.filename
+    ]
     print(*traceback.format_list(theirs), *traceback.format_exception_only(error), sep="", end="", file=sys.stderr)
 
 
 def _entry(module: str, exports: list[str]) -> str:
     lines = [f"import tfwasm._clients.{library}" for library in ("httpx", "requests") if library in sys.modules]
-    lines += [f"from tfwasm._exports.{export}" for export in exports]
-    lines += ["from tfwasm._load import load", f"serve(load({module!r}))"]
+    lines += [f"import tfwasm._exports.{export}" for export in exports]
+    lines += ["from tfwasm._load import load", f"tfwasm._exports.{exports[0]}.serve(load({module!r}))"]
     # The collector would otherwise write to every page of the component's memory.
     lines += ["import gc", "gc.collect()", "gc.freeze()"]
     return "\n".join(lines)

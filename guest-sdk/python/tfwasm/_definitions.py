@@ -22,9 +22,9 @@ class Definition:
     evaluate: Callable[[Any, Context], bytes] | None = None
     """Serves a data source, an ephemeral resource or a function."""
     identity: Schema | None = None
-    upgrades: dict[tuple[str, int], "Conversion"] = field(default_factory=dict)
+    upgrades: dict[tuple[str, int], Conversion] = field(default_factory=dict)
     """By part, which is `state` or `identity`, and version."""
-    moves: list["Conversion"] = field(default_factory=list)
+    moves: list[Conversion] = field(default_factory=list)
 
 
 class Conversion:

@@ -2,24 +2,20 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from typing import ParamSpec, TypeVar
 
 from .errors import Error, Stopped
 
 with suppress(ImportError):
     from componentize_py_types import Err
-    from wit_world.imports import json, types
+    from wit.imports.tfwasm.plugin_v0_1 import json, types
 
 with suppress(ImportError):
-    from wit_world.imports import api, call, services, tls
+    from wit.imports.tfwasm.plugin_v0_1 import api, call, services, tls
 
 __all__ = ["api", "ask", "call", "json", "services", "tls", "types"]
 
-P = ParamSpec("P")
-R = TypeVar("R")
 
-
-def ask(function: Callable[P, R], *arguments: P.args, **keywords: P.kwargs) -> R:
+def ask[**P, R](function: Callable[P, R], *arguments: P.args, **keywords: P.kwargs) -> R:
     """Calls a function of the host that may refuse, which is then an `Error`."""
     try:
         return function(*arguments, **keywords)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
 from . import _host as host
 from ._annotations import model_schema
@@ -11,9 +11,6 @@ from .model import Model
 from .schema import DYNAMIC, Schema
 from .values import dumps_plain, loads, loads_plain
 
-T = TypeVar("T")
-M = TypeVar("M", bound=Model)
-
 
 class Context:
     def __init__(self, schema: Schema, changes: Iterable[str] = ()) -> None:
@@ -21,7 +18,7 @@ class Context:
         self.changes = frozenset(changes)
         """In `update`: the attributes that change."""
 
-    def provider(self, model: type[M]) -> M:
+    def provider[M: Model](self, model: type[M]) -> M:
         """The provider block, or what its `configure` returned. There is none in validation."""
         data = host.call.provider_data()
         if data is None:
@@ -60,7 +57,7 @@ class Context:
         """Says that the API takes these names for `canonical`. See `rules.aliases`."""
         host.ask(host.call.record_aliases, vocabulary, canonical, list(aliases))
 
-    def identity(self, model: type[M]) -> M | None:
+    def identity[M: Model](self, model: type[M]) -> M | None:
         identity: M | None = model_schema(model).decode(host.call.identity())
         return identity
 
@@ -82,7 +79,7 @@ class Context:
     def sleep(self, seconds: float) -> None:
         host.ask(host.services.sleep, _milliseconds(seconds))
 
-    def wait_until(self, ready: Callable[[], T | None]) -> T:
+    def wait_until[T](self, ready: Callable[[], T | None]) -> T:
         """Calls `ready` until it gives a value other than `None` or `False`, with pauses from 0.1 to 5 seconds."""
         pause = 0.1
         while (value := ready()) is None or value is False:

@@ -1,9 +1,8 @@
 """The exceptions that become diagnostics in the author's own words."""
 
 from collections.abc import Sequence
-from typing import TypeAlias
 
-Place: TypeAlias = str | Sequence[str | int]
+type Place = str | Sequence[str | int]
 """An attribute's name, or the steps to a value inside one: `("rules", 0, "port")`."""
 
 

@@ -2,7 +2,7 @@
 
 import base64
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, Protocol, Self, TypeAlias, TypedDict, TypeVar, Unpack
+from typing import Any, Protocol, Self, TypedDict, Unpack
 from urllib.parse import urlencode
 
 from . import _host as host
@@ -10,19 +10,17 @@ from ._annotations import model_schema
 from .model import Model
 from .values import Unknown, dumps, dumps_plain, known, loads
 
-M = TypeVar("M", bound=Model)
-
-Location: TypeAlias = str | tuple[str | int | Unknown, ...]
+type Location = str | tuple[str | int | Unknown, ...]
 """A path below the client's URL as it is written, or its segments, each of which is escaped: `("things", self.id)`."""
 
 
 def request_body(planned: Model, prior: Model | None = None) -> dict[str, Any]:
     """What the user has set of the object being served, in the API's names. With `prior`, a merge patch."""
-    body: dict[str, Any] = loads(host.ask(host.api.request_body, dumps(planned), prior and dumps(prior)))
+    body: dict[str, Any] = loads(host.ask(host.api.request_body, dumps(planned), _dumps_if_given(prior)))
     return body
 
 
-def from_data(model: type[M], data: object, *, written: bool) -> M:
+def from_data[M: Model](model: type[M], data: object, *, written: bool) -> M:
     """The object being served, from what another API client returned. `written` says that a write returned it."""
     headers = [("tfwasm-request", "POST" if written else "GET")]
     return Reply(200, headers, dumps_plain(data).encode()).object(model)
@@ -83,17 +81,17 @@ class Reply:
         """The body of a success as plain data. A number that a float cannot hold is a `Decimal`."""
         return loads(host.ask(host.api.read_json, self._for_host()))
 
-    def object(self, model: type[M], *, envelope: str | Sequence[str] = (), over: M | None = None) -> M:
+    def object[M: Model](self, model: type[M], *, envelope: str | Sequence[str] = (), over: M | None = None) -> M:
         """The object being served. What the reply omits stays as it is known, and a write is checkpointed.
 
         `envelope` is the key that the object lies under. With `over`, the reply may be partial, or empty after a write.
         """
         keys = [envelope] if isinstance(envelope, str) else list(envelope)
-        text = host.ask(host.api.read_object, self._for_host(), keys, over and dumps(over))
+        text = host.ask(host.api.read_object, self._for_host(), keys, _dumps_if_given(over))
         found: M = model_schema(model).from_data(loads(text))
         return found
 
-    def _for_host(self) -> "host.api.Reply":
+    def _for_host(self) -> host.api.Reply:
         return host.api.Reply(self.status, self.headers, self.body)
 
 
@@ -192,6 +190,10 @@ class Client:
         host.call.add_secret(secret)
         # A token from a file ends in a newline, which no header can hold.
         self._headers["authorization"] = f"{scheme} {secret.strip()}"
+
+
+def _dumps_if_given(model: Model | None) -> str | None:
+    return None if model is None else dumps(model)
 
 
 def _lowercase(headers: Mapping[str, str]) -> dict[str, str]:

@@ -2,24 +2,32 @@
 
 import copy
 import dataclasses
+from annotationlib import Format, get_annotations
 from collections.abc import Callable, Sequence
-from typing import Annotated, Any, ClassVar, Self, TypeAlias, TypedDict, TypeVar, Unpack, dataclass_transform
+from typing import (
+    Annotated,
+    Any,
+    ClassVar,
+    Self,
+    TypedDict,
+    Unpack,
+    dataclass_transform,
+    get_origin,
+)
 
 from .schema import Rule
 from .values import Record, Unknown
 
-T = TypeVar("T")
-
 AS_SET = object()
 NO_DEFAULT: Any = object()
 
-Computed: TypeAlias = T | Unknown
+type Computed[T] = T | Unknown
 """The provider sets it. In `create` and `update` it is `UNKNOWN` until then."""
 
-Set: TypeAlias = Annotated[list[T], AS_SET]
+type Set[T] = Annotated[list[T], AS_SET]
 """A Terraform set that is a list in Python, so that its elements need no hash."""
 
-Dynamic: TypeAlias = Any
+type Dynamic = Any
 """A value whose type the user chooses."""
 
 
@@ -62,7 +70,7 @@ class Declaration:
     options: Options = dataclasses.field(default_factory=Options)
 
 
-def attribute(*rules: Rule[T], default: T = NO_DEFAULT, **options: Unpack[Options]) -> T:
+def attribute[T](*rules: Rule[T], default: T = NO_DEFAULT, **options: Unpack[Options]) -> T:
     """Says more of a field than its type does."""
     for name in options.keys() - Options.__annotations__.keys():
         raise TypeError(f"an attribute has no option `{name}`")
@@ -112,7 +120,8 @@ class Model(Record):
 
 
 def _field_names(model: type) -> list[str]:
-    return [name for name, annotation in model.__annotations__.items() if "ClassVar" not in str(annotation)]
+    annotations = get_annotations(model, format=Format.FORWARDREF)
+    return [name for name, annotation in annotations.items() if get_origin(annotation) is not ClassVar]
 
 
 def _take_declaration(model: type, name: str) -> Declaration:

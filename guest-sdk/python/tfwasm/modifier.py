@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar, Literal, TypeAlias
+from typing import Any, ClassVar, Literal
 
 from .errors import Place
 from .model import Model
 from .schema import Rule
 
-Right: TypeAlias = Literal["keep-prior", "set-computed", "set-default", "replace", "deny"]
-Action: TypeAlias = Literal["no-op", "create", "update", "replace", "delete"]
+type Right = Literal["keep-prior", "set-computed", "set-default", "replace", "deny"]
+type Action = Literal["no-op", "create", "update", "replace", "delete"]
 
 
 @dataclass
@@ -58,8 +58,8 @@ class Deny:
     message: str
 
 
-Edit: TypeAlias = KeepPrior | SetComputed | Replace
-Finding: TypeAlias = Warn | Deny
+type Edit = KeepPrior | SetComputed | Replace
+type Finding = Warn | Deny
 
 
 class Modifier(Model):

@@ -1,7 +1,7 @@
 """The list of what a provider offers."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, Literal, TypedDict, TypeVar
+from typing import Any, Literal, TypedDict
 
 from . import _definitions as definitions
 from ._definitions import Conversion, Definition
@@ -9,11 +9,7 @@ from .context import Context
 from .kinds import DataSource, Ephemeral, ProviderConfig, Resource
 from .model import Model
 
-R = TypeVar("R", bound=type[Resource])
-D = TypeVar("D", bound=type[DataSource])
-E = TypeVar("E", bound=type[Ephemeral])
-F = TypeVar("F", bound=Callable[..., object])
-Step = TypeVar("Step", bound=Callable[[Any, Context], Model])
+type Converter = Callable[[Any, Context], Model]
 
 
 class Asks(TypedDict, total=False):
@@ -39,7 +35,7 @@ class Provider:
         if config is not None:
             self._pending.append(lambda: self._add(definitions.provider_block(config)))
 
-    def resource(
+    def resource[R: type[Resource]](
         self,
         name: str,
         *,
@@ -61,39 +57,39 @@ class Provider:
 
         return self._later(define)
 
-    def upgrade(
+    def upgrade[Step: Converter](
         self, resource: type[Resource], version: int, *, part: Literal["state", "identity"] = "state"
     ) -> Callable[[Step], Step]:
         """Marks a function from the model of that version to the next one, or to the current one."""
 
-        def define(step: Step) -> None:
+        def define(step: Converter) -> None:
             for definition in self._resources[resource]:
                 definitions.add_upgrade(definition, part, version, Conversion(step))
 
         return self._later(define)
 
-    def moved(self, resource: type[Resource], source: str, version: int = 0) -> Callable[[Step], Step]:
+    def moved[Step: Converter](self, resource: type[Resource], source: str, version: int = 0) -> Callable[[Step], Step]:
         """Marks a function that accepts a `moved` block from a type such as `hashicorp/random/random_id`."""
 
-        def define(step: Step) -> None:
+        def define(step: Converter) -> None:
             for definition in self._resources[resource]:
                 definitions.add_move(definition, source, version, Conversion(step))
 
         return self._later(define)
 
-    def data_source(self, name: str, *, timeout: str | None = None) -> Callable[[D], D]:
+    def data_source[D: type[DataSource]](self, name: str, *, timeout: str | None = None) -> Callable[[D], D]:
         timeouts = {"read": timeout} if timeout else {}
         return self._later(lambda model: self._add(definitions.data_source(name, model, timeouts=timeouts)))
 
-    def data_source_of(self, name: str, *, found_by: Sequence[str]) -> Callable[[R], R]:
+    def data_source_of[R: type[Resource]](self, name: str, *, found_by: Sequence[str]) -> Callable[[R], R]:
         """Makes a resource a data source too, which requires these attributes and computes the rest."""
         return self._later(lambda model: self._add(definitions.data_source(name, model, found_by=list(found_by))))
 
-    def ephemeral(self, name: str, *, timeout: str | None = None) -> Callable[[E], E]:
+    def ephemeral[E: type[Ephemeral]](self, name: str, *, timeout: str | None = None) -> Callable[[E], E]:
         timeouts = {"open": timeout} if timeout else {}
         return self._later(lambda model: self._add(definitions.ephemeral(name, model, timeouts)))
 
-    def function(self, code: F) -> F:
+    def function[F: Callable[..., object]](self, code: F) -> F:
         """A parameter may be null if it may be `None`, and unknown if it may be `Unknown`."""
         self._pending.append(lambda: self._add(definitions.function(code)))
         return code

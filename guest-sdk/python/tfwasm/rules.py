@@ -5,15 +5,12 @@ Limits are inclusive. Other attributes are named by path expressions, such as `p
 
 from collections.abc import Iterable
 from decimal import Decimal
-from typing import Any, Literal, TypeAlias, TypeVar
+from typing import Any, Literal
 
 from ._options import set_default
 from .schema import Rule, Schema, Validator
 
-T = TypeVar("T")
-N = TypeVar("N", int, float, Decimal)
-
-Format: TypeAlias = Literal[
+type Format = Literal[
     "json",
     "case_insensitive",
     "rfc3339",
@@ -78,11 +75,11 @@ def none_of_ignoring_case(*values: str) -> Validator[str]:
 # Any value.
 
 
-def one_of(*values: T) -> Validator[T]:
+def one_of[T](*values: T) -> Validator[T]:
     return _validator({"one_of": values})
 
 
-def none_of(*values: T) -> Validator[T]:
+def none_of[T](*values: T) -> Validator[T]:
     return _validator({"none_of": values})
 
 
@@ -94,7 +91,7 @@ def not_null() -> Validator[Any]:
 # Numbers.
 
 
-def between(min: N | None = None, max: N | None = None) -> Validator[N]:
+def between[N: (int, float, Decimal)](min: N | None = None, max: N | None = None) -> Validator[N]:
     return _validator({"range": {"min": min, "max": max}})
 
 
@@ -175,11 +172,11 @@ def group(count: Literal["at_least_one", "at_most_one", "exactly_one", "all_or_n
 # Combinations.
 
 
-def all_of(*validators: Validator[T]) -> Validator[T]:
+def all_of[T](*validators: Validator[T]) -> Validator[T]:
     return _combination("all", validators)
 
 
-def any_of(*validators: Validator[T], all_warnings: bool = False) -> Validator[T]:
+def any_of[T](*validators: Validator[T], all_warnings: bool = False) -> Validator[T]:
     return _combination("any_with_all_warnings" if all_warnings else "any", validators)
 
 
@@ -226,7 +223,7 @@ def will_start_with(prefix: str) -> Rule[str]:
     return _promise(prefix=prefix)
 
 
-def will_be_within(min: N | None = None, max: N | None = None) -> Rule[N]:
+def will_be_within[N: (int, float, Decimal)](min: N | None = None, max: N | None = None) -> Rule[N]:
     lower, upper = (None if limit is None else {"limit": limit, "inclusive": True} for limit in (min, max))
     return _promise(lower=lower, upper=upper)
 

@@ -4,15 +4,13 @@ import json
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Generic, TypeAlias, TypeVar
+from typing import Any
 
 from . import _host as host
 from .errors import Place, steps
 from .values import UNKNOWN, dumps, loads
 
-T_co = TypeVar("T_co", covariant=True)
-
-Node: TypeAlias = dict[str, Any]
+type Node = dict[str, Any]
 """A node as `describe` returns it."""
 
 
@@ -39,7 +37,7 @@ class Schema:
     def encode(self, value: object) -> bytes:
         return host.ask(host.json.from_json, dumps(value), self.type_json)
 
-    def path_to(self, place: Place) -> "list[host.types.Step]":
+    def path_to(self, place: Place) -> list[host.types.Step]:
         path, _ = host.ask(host.json.locate, self.type_json, steps(place))
         return path
 
@@ -50,14 +48,14 @@ class Schema:
 DYNAMIC = Schema({"type": "dynamic"}, "dynamic")
 
 
-class Rule(Generic[T_co]):
+class Rule[T]:
     """Something that can be said of a value of type `T`, in `attribute(...)` or `Annotated[...]`."""
 
     def __init__(self, apply: Callable[[Schema], None]) -> None:
         self.apply = apply
 
 
-class Validator(Rule[T_co]):
+class Validator[T](Rule[T]):
     """A rule on configuration, which can be combined with others."""
 
     def __init__(self, describe: Callable[[Schema], object]) -> None:

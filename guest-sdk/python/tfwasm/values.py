@@ -4,11 +4,9 @@ import json
 from collections.abc import Mapping
 from decimal import Decimal
 from enum import Enum
-from typing import Any, Final, NoReturn, TypeVar
+from typing import Any, Final, NoReturn
 
 from . import _host as host
-
-T = TypeVar("T")
 
 MARK = "\0tfwasm:"
 _MARK_IN_JSON = "\\u0000tfwasm:"
@@ -32,7 +30,7 @@ class Unknown(Enum):
 UNKNOWN: Final = Unknown.UNKNOWN
 
 
-def known(value: T | Unknown) -> T:
+def known[T](value: T | Unknown) -> T:
     """The value of a computed attribute that must have one by now."""
     if value is UNKNOWN:
         raise ValueError("this value is not known yet")

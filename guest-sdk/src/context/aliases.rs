@@ -25,7 +25,10 @@ impl Context {
         canonical: &str,
         aliases: impl IntoIterator<Item: AsRef<str>>,
     ) -> Result<()> {
-        let names: Vec<_> = aliases.into_iter().map(|alias| alias.as_ref().into()).collect();
+        let names: Vec<_> = aliases
+            .into_iter()
+            .map(|alias| alias.as_ref().into())
+            .collect();
         Ok(aliases::record(&Private, vocabulary, canonical, &names)?)
     }
 

@@ -1,12 +1,12 @@
 //! A model as the body of a request, which holds what the user can configure and has set.
 
-use super::{
-    JsonShape, UNDECIDED,
-    patch,
-};
+use super::{JsonShape, UNDECIDED, patch};
 use crate::{Model, Step, Value, ValueError, model::nodes, served};
 use serde::{Serialize, Serializer, ser};
-use tfwasm_wit::{api::patch::{Side, is_sent}, schema::{Node, Shape}};
+use tfwasm_wit::{
+    api::patch::{Side, is_sent},
+    schema::{Node, Shape},
+};
 
 pub fn serialize<T: Model, S: Serializer>(model: &T, out: S) -> Result<S::Ok, S::Error> {
     let value = match patch::side() {

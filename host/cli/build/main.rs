@@ -46,7 +46,10 @@ fn list_folder(folder: &Path) -> Result<Vec<(PathBuf, String)>> {
     for entry in WalkDir::new(folder) {
         let path = entry?.into_path();
         if path.is_file() {
-            let inner = path.strip_prefix(folder)?.to_string_lossy().replace('\\', "/");
+            let inner = path
+                .strip_prefix(folder)?
+                .to_string_lossy()
+                .replace('\\', "/");
             files.push((path, inner));
         }
     }

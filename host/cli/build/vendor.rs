@@ -46,19 +46,31 @@ pub fn files() -> Result<Files> {
 
     let wit = Path::new(tfwasm_wit::CRATE_FOLDER);
     files.extend(read_folder(&wit.join("plugin"), "vendor/rust/wit/plugin")?);
-    files.insert("vendor/rust/wit/build.rs".into(), read(&wit.join("build.rs"))?);
+    files.insert(
+        "vendor/rust/wit/build.rs".into(),
+        read(&wit.join("build.rs"))?,
+    );
 
     let sdks = Path::new(tfwasm_sdk::CRATE_FOLDER);
     for language in ["python", "typescript"] {
-        files.extend(read_scripts(&sdks.join(language), &format!("vendor/{language}"))?);
+        files.extend(read_scripts(
+            &sdks.join(language),
+            &format!("vendor/{language}"),
+        )?);
     }
     for language in ["rust", "python", "typescript"] {
-        files.insert(format!("vendor/{language}/LICENSE"), read(&sdks.join("LICENSE"))?);
+        files.insert(
+            format!("vendor/{language}/LICENSE"),
+            read(&sdks.join("LICENSE"))?,
+        );
     }
 
     let members = CRATES.map(|vendored| vendored.place);
     let workspace = json!({ "workspace": { "resolver": "3", "members": members } });
-    files.insert("vendor/rust/Cargo.toml".into(), toml::to_string(&workspace)?);
+    files.insert(
+        "vendor/rust/Cargo.toml".into(),
+        toml::to_string(&workspace)?,
+    );
     Ok(files)
 }
 
@@ -66,7 +78,9 @@ pub fn files() -> Result<Files> {
 fn read_scripts(folder: &Path, name: &str) -> Result<Files> {
     let mut files = Files::new();
     for (path, inner) in list_folder(folder)? {
-        let is_cache = inner.split('/').any(|part| part == "__pycache__" || part == "node_modules" || part.starts_with('.'));
+        let is_cache = inner
+            .split('/')
+            .any(|part| part == "__pycache__" || part == "node_modules" || part.starts_with('.'));
         if !is_cache {
             files.insert(format!("{name}/{inner}"), read(&path)?);
         }

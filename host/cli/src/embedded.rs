@@ -5,5 +5,7 @@ const FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/embedded.rs")
 
 /// The files in a folder, whose name ends in `/`, by their paths in it.
 pub fn under(folder: &str) -> impl Iterator<Item = (&'static str, &'static str)> {
-    FILES.iter().filter_map(move |(path, text)| Some((path.strip_prefix(folder)?, *text)))
+    FILES
+        .iter()
+        .filter_map(move |(path, text)| Some((path.strip_prefix(folder)?, *text)))
 }

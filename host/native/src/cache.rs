@@ -42,7 +42,7 @@ impl Cache {
     }
 
     fn path(&self, key: &str) -> PathBuf {
-        self.0.join(format!("{:x}", Sha256::digest(key)))
+        self.0.join(hex::encode(Sha256::digest(key)))
     }
 
     fn prune(&self) {

@@ -6,6 +6,7 @@ use crate::{
 };
 use anyhow::{Context, Result, ensure};
 use base64::{Engine, engine::general_purpose::STANDARD};
+use digest_io::IoWrapper;
 use sha2::{Digest, Sha256};
 use std::{
     collections::BTreeMap,
@@ -137,11 +138,11 @@ fn hash<'a>(folder: &Path, files: impl Iterator<Item = &'a String>) -> Result<St
     let mut lines = Sha256::new();
     for name in files {
         let path = folder.join(name);
-        let mut contents = Sha256::new();
+        let mut contents = IoWrapper(Sha256::new());
         File::open(&path)
             .and_then(|file| io::copy(&mut BufReader::with_capacity(1 << 18, file), &mut contents))
             .with_context(|| format!("Cannot read {}", path.display()))?;
-        lines.update(format!("{:x}  {name}\n", contents.finalize()));
+        lines.update(format!("{}  {name}\n", hex::encode(contents.0.finalize())));
     }
     Ok(format!("h1:{}", STANDARD.encode(lines.finalize())))
 }

@@ -31,8 +31,7 @@ fn serve() -> Result<()> {
             .and_then(|package| package.provider())
             .map_err(|error| format!("{error:#}"));
         move || EngineResponder::new(provider.as_ref())
-    })?;
-    Ok(())
+    })?
 }
 
 /// For a person who runs the executable.

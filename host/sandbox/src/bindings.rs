@@ -52,7 +52,12 @@ pub fn path_out(path: &Path) -> types::Path {
 
 /// An error for a guest to pass on.
 pub fn error_out(summary: impl Into<String>, detail: impl Into<String>) -> types::Diagnostic {
-    types::Diagnostic { severity: types::Severity::Error, summary: summary.into(), detail: detail.into(), path: Vec::new() }
+    types::Diagnostic {
+        severity: types::Severity::Error,
+        summary: summary.into(),
+        detail: detail.into(),
+        path: Vec::new(),
+    }
 }
 
 impl From<types::Diagnostic> for Diagnostic {

@@ -24,4 +24,6 @@ pub use grants::{Grants, GuestGrants, ProviderReference, UserGrants};
 pub use limits::Limits;
 pub use runtime::COMPONENT_BYTES;
 #[cfg(feature = "compiler")]
-pub use runtime::compiler::{FunctionCache, compiler_key, is_precompiled_from, precompile, read_component};
+pub use runtime::compiler::{
+    FunctionCache, compiler_key, is_precompiled_from, precompile, read_component,
+};

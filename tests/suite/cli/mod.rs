@@ -7,6 +7,7 @@ mod projects;
 mod release;
 mod run;
 mod schema;
+mod script_projects;
 mod serve;
 mod waiting;
 
@@ -106,7 +107,7 @@ fn component(folder: &str) -> Vec<u8> {
 }
 
 fn sha256(bytes: &[u8]) -> String {
-    format!("{:x}", <sha2::Sha256 as sha2::Digest>::digest(bytes))
+    hex::encode(<sha2::Sha256 as sha2::Digest>::digest(bytes))
 }
 
 /// A folder with a manifest and prebuilt components. Its path has a space and an accent.

@@ -116,42 +116,45 @@ fn a_new_modifier_passes_its_test_and_applies_untouched() {
     );
 }
 
+/// The code of a page's blocks that name a file.
+pub(super) fn files_of_page(name: &str) -> BTreeMap<String, String> {
+    let page = fs::read_to_string(root().join("docs").join(name)).unwrap();
+    let mut written = BTreeMap::<String, String>::new();
+    for block in page.split("```").skip(1).step_by(2) {
+        let (heading, code) = block.split_once('\n').unwrap();
+        if let Some((_, file)) = heading.split_once(" file=") {
+            written.entry(file.into()).or_default().push_str(code);
+        }
+    }
+    written
+}
+
+/// Runs the tutorial's server on a free port, and gives its URL.
+pub(super) fn start_notes_server(mut command: Command) -> (Guarded, String) {
+    let mut server = Guarded(command.arg("0").stdout(Stdio::piped()).spawn().unwrap());
+    let port = BufReader::new(server.0.stdout.take().unwrap())
+        .lines()
+        .next()
+        .unwrap()
+        .unwrap();
+    (server, format!("http://127.0.0.1:{port}"))
+}
+
 #[test]
 fn the_tutorial_does_what_it_says() {
     let project = Project::new(&[], "notes");
-    let tutorial = fs::read_to_string(root().join("docs/tutorial.md")).unwrap();
-    let mut written = BTreeMap::new();
-    for block in tutorial.split("```").skip(1).step_by(2) {
-        let (heading, code) = block.split_once('\n').unwrap();
-        if let Some((_, file)) = heading.split_once(" file=") {
-            written
-                .entry(file)
-                .or_insert_with(String::new)
-                .push_str(code);
-        }
-    }
+    let written = files_of_page("tutorial.md");
     assert_eq!(written.len(), 5);
     written
         .iter()
         .for_each(|(file, code)| project.write(file, code));
     project.passes_its_test();
 
-    let mut server = Guarded(
-        project
-            .command("python3", &["server.py", "0"])
-            .stdout(Stdio::piped())
-            .spawn()
-            .unwrap(),
-    );
-    let port = BufReader::new(server.0.stdout.take().unwrap())
-        .lines()
-        .next()
-        .unwrap()
-        .unwrap();
+    let (_server, endpoint) = start_notes_server(project.command("python3", &["server.py"]));
     let mut apply = project.apply(Client::Terraform);
     apply
         .env("NOTES_TOKEN", "letmein")
-        .env("TF_VAR_endpoint", format!("http://127.0.0.1:{port}"));
+        .env("TF_VAR_endpoint", endpoint);
     assert!(apply.succeeds().stdout.contains("stored_color = \"green\""));
     assert!(apply.succeeds().stdout.contains("No changes."));
 }

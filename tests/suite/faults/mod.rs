@@ -13,7 +13,7 @@ mod store;
 mod unguarded_guests;
 mod values;
 
-use tfwasm_tests::{Client, Outcome, Test, Value, guest};
+use tfwasm_tests::{Client, Language, Outcome, Test, Value};
 
 use api::Api;
 
@@ -31,8 +31,27 @@ fn start_under(client: Client) -> (Api, Test) {
     (api, tf)
 }
 
+/// The same for the provider's twin in each language, under each client.
+fn start_everywhere() -> impl Iterator<Item = (Api, Test)> {
+    let pairs = Language::ALL
+        .into_iter()
+        .flat_map(|language| Client::BOTH.map(|client| (language, client)));
+    pairs.map(|(language, client)| {
+        println!("{language:?} under {client:?}");
+        let api = Api::start();
+        let tf = connect_in(language, client, api.url());
+        (api, tf)
+    })
+}
+
 fn connect(client: Client, endpoint: &str) -> Test {
-    let tf = client.test(guest("notes")).env("NOTES_TOKEN", "letmein");
+    connect_in(Language::Rust, client, endpoint)
+}
+
+fn connect_in(language: Language, client: Client, endpoint: &str) -> Test {
+    let tf = client
+        .test(language.guest("notes"))
+        .env("NOTES_TOKEN", "letmein");
     let provider = format!("provider \"notes\" {{ endpoint = {endpoint:?} }}");
     tf.write("provider.tf", provider);
     tf

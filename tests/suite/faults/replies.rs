@@ -1,12 +1,12 @@
 //! A reply can add to what is known, or change it, but its silence destroys nothing.
 
 use tfwasm_tests::mock::Response;
-use tfwasm_tests::{Client, Value, json};
+use tfwasm_tests::{Value, json};
 
 use super::store::{with, without};
 use super::{
     MAY_EXIST, apply_once, assert_error, import_block, instances, is_tainted, resource, start,
-    start_under,
+    start_everywhere,
 };
 
 /// Bodies of a 200 that are not the object, each with the name of the note that gets it.
@@ -39,8 +39,7 @@ fn account(name: &str, quota: u8) -> String {
 #[test]
 fn the_tutorials_provider_loses_nothing_to_a_204_and_a_failure_with_status_200() {
     const NOTE: &str = "notes_note.plans";
-    for client in Client::BOTH {
-        let (api, tf) = start_under(client);
+    for (api, tf) in start_everywhere() {
         api.answer("PUT", "plans", |_| Response::new(204, ""));
         let created = tf.apply(note("plans", "Green")).creates(NOTE).value(NOTE);
 
@@ -70,138 +69,146 @@ fn the_tutorials_provider_loses_nothing_to_a_204_and_a_failure_with_status_200()
 
 #[test]
 fn a_read_or_update_that_is_not_answered_with_the_object_fails_and_keeps_the_state() {
-    let (api, tf) = start();
-    let created = apply_once(&tf, note_for_each_body("red")).succeeds();
-    for method in ["GET", "PUT"] {
-        for (name, body) in NOT_THE_OBJECT {
-            api.answer(method, name, move |_| Response::new(200, body));
+    for (api, tf) in start_everywhere() {
+        let created = apply_once(&tf, note_for_each_body("red")).succeeds();
+        for method in ["GET", "PUT"] {
+            for (name, body) in NOT_THE_OBJECT {
+                api.answer(method, name, move |_| Response::new(200, body));
+            }
+            let outcome = apply_once(&tf, note_for_each_body("blue"));
+            for (name, body) in NOT_THE_OBJECT {
+                let address = format!("notes_note.{name}");
+                assert_error(&outcome, &address, &[body]);
+                assert_eq!(outcome.value(&address), created.value(&address));
+            }
+            api.behave();
         }
-        let outcome = apply_once(&tf, note_for_each_body("blue"));
-        for (name, body) in NOT_THE_OBJECT {
-            let address = format!("notes_note.{name}");
-            assert_error(&outcome, &address, &[body]);
-            assert_eq!(outcome.value(&address), created.value(&address));
-        }
-        api.behave();
+        tf.destroy();
+        assert_eq!(api.ids(), [""; 0]);
     }
-    tf.destroy();
-    assert_eq!(api.ids(), [""; 0]);
 }
 
 #[test]
 fn a_create_whose_id_never_comes_stores_nothing_and_says_that_an_object_may_exist() {
-    let (api, tf) = start();
-    for (name, body) in NOT_THE_OBJECT {
-        api.answer("POST", name, move |_| Response::new(201, body));
-    }
-    api.alter("POST", "no_id", |reply| without(reply, &["id"]));
+    for (api, tf) in start_everywhere() {
+        for (name, body) in NOT_THE_OBJECT {
+            api.answer("POST", name, move |_| Response::new(201, body));
+        }
+        api.alter("POST", "no_id", |reply| without(reply, &["id"]));
 
-    let outcome = apply_once(&tf, note_for_each_body("red") + &note("no_id", "red"));
-    for name in NOT_THE_OBJECT.iter().map(|it| it.0).chain(["no_id"]) {
-        assert_error(&outcome, &format!("notes_note.{name}"), &[MAY_EXIST]);
+        let outcome = apply_once(&tf, note_for_each_body("red") + &note("no_id", "red"));
+        for name in NOT_THE_OBJECT.iter().map(|it| it.0).chain(["no_id"]) {
+            assert_error(&outcome, &format!("notes_note.{name}"), &[MAY_EXIST]);
+        }
+        assert_eq!(instances(&tf), Default::default());
     }
-    assert_eq!(instances(&tf), Default::default());
 }
 
 #[test]
 fn a_data_source_and_an_import_refuse_what_is_not_the_object() {
-    let (api, tf) = start();
-    api.set("a-1", "title", "a");
-    api.alter("GET", "a", |_| json!({"error": "try later"}));
-    apply_once(&tf, r#"data "notes_note" "a" { id = "a-1" }"#).fails_with("try later");
-    apply_once(&tf, note("a", "red") + &import_block("notes_note.a", "a-1"))
-        .fails_with("try later")
-        .lacks("notes_note.a");
+    for (api, tf) in start_everywhere() {
+        api.set("a-1", "title", "a");
+        api.alter("GET", "a", |_| json!({"error": "try later"}));
+        apply_once(&tf, r#"data "notes_note" "a" { id = "a-1" }"#).fails_with("try later");
+        apply_once(&tf, note("a", "red") + &import_block("notes_note.a", "a-1"))
+            .fails_with("try later")
+            .lacks("notes_note.a");
+    }
 }
 
 #[test]
 fn a_secret_that_is_shown_once_outlives_refreshes_and_updates() {
-    let (api, tf) = start();
-    api.alter("GET", "nulled", |reply| with(reply, "secret", Value::Null));
-    api.alter("PUT", "nulled", |reply| with(reply, "secret", Value::Null));
-    for quota in [1, 1, 2] {
-        let config = account("omitted", quota) + &account("nulled", quota);
-        let outcome = apply_once(&tf, config).succeeds();
-        for name in ["omitted", "nulled"] {
-            let stored = outcome.value(&format!("notes_account.{name}"));
-            assert_eq!(stored["quota"], quota);
-            assert_eq!(stored["secret"], format!("secret of {name}-1"));
-            assert_eq!(
-                stored["recovery_code"],
-                format!("recovery_code of {name}-1")
-            );
+    for (api, tf) in start_everywhere() {
+        api.alter("GET", "nulled", |reply| with(reply, "secret", Value::Null));
+        api.alter("PUT", "nulled", |reply| with(reply, "secret", Value::Null));
+        for quota in [1, 1, 2] {
+            let config = account("omitted", quota) + &account("nulled", quota);
+            let outcome = apply_once(&tf, config).succeeds();
+            for name in ["omitted", "nulled"] {
+                let stored = outcome.value(&format!("notes_account.{name}"));
+                assert_eq!(stored["quota"], quota);
+                assert_eq!(stored["secret"], format!("secret of {name}-1"));
+                assert_eq!(
+                    stored["recovery_code"],
+                    format!("recovery_code of {name}-1")
+                );
+            }
         }
     }
 }
 
 #[test]
 fn what_a_read_omits_keeps_its_value_unless_an_update_could_have_cleared_it() {
-    let (api, tf) = start();
-    let grant = r#"scope = "read"; days = 7; renewable = true; hosts = ["a"]; reason = "audit""#;
-    let omissions = ["id", "region", "role", "serial"];
-    let mut config = resource("grant", "fixed", grant);
-    for name in omissions
-        .into_iter()
-        .chain(["null_role", "zone", "storage"])
-    {
-        config += &account(name, 1);
-    }
-    let created = apply_once(&tf, &config).succeeds();
+    for (api, tf) in start_everywhere() {
+        let grant =
+            r#"scope = "read"; days = 7; renewable = true; hosts = ["a"]; reason = "audit""#;
+        let omissions = ["id", "region", "role", "serial"];
+        let mut config = resource("grant", "fixed", grant);
+        for name in omissions
+            .into_iter()
+            .chain(["null_role", "zone", "storage"])
+        {
+            config += &account(name, 1);
+        }
+        let created = apply_once(&tf, &config).succeeds();
 
-    for field in omissions {
-        api.alter("GET", field, move |reply| without(reply, &[field]));
-    }
-    api.alter("GET", "null_role", |reply| with(reply, "role", Value::Null));
-    api.alter("GET", "zone", |reply| {
-        with(reply, "storage", json!({"gigabytes": 5}))
-    });
-    api.alter("GET", "storage", |reply| without(reply, &["storage"]));
-    api.alter("GET", "fixed", |reply| json!({"id": reply["id"]}));
-    let refreshed = apply_once(&tf, &config).succeeds().changes_nothing();
-    for address in instances(&tf).keys() {
-        assert_eq!(refreshed.value(address), created.value(address));
-    }
+        for field in omissions {
+            api.alter("GET", field, move |reply| without(reply, &[field]));
+        }
+        api.alter("GET", "null_role", |reply| with(reply, "role", Value::Null));
+        api.alter("GET", "zone", |reply| {
+            with(reply, "storage", json!({"gigabytes": 5}))
+        });
+        api.alter("GET", "storage", |reply| without(reply, &["storage"]));
+        api.alter("GET", "fixed", |reply| json!({"id": reply["id"]}));
+        let refreshed = apply_once(&tf, &config).succeeds().changes_nothing();
+        for address in instances(&tf).keys() {
+            assert_eq!(refreshed.value(address), created.value(address));
+        }
 
-    // Real drift still shows, and many APIs leave out a zero or a cleared text.
-    api.behave();
-    api.set("region-1", "region", "us");
-    api.set("fixed-1", "days", 0);
-    api.alter("GET", "id", |reply| without(reply, &["quota"]));
-    api.alter("GET", "role", |reply| without(reply, &["comment"]));
-    tf.replan()
-        .replaces("notes_account.region")
-        .replaces("notes_grant.fixed")
-        .updates("notes_account.id")
-        .updates("notes_account.role");
+        // Real drift still shows, and many APIs leave out a zero or a cleared text.
+        api.behave();
+        api.set("region-1", "region", "us");
+        api.set("fixed-1", "days", 0);
+        api.alter("GET", "id", |reply| without(reply, &["quota"]));
+        api.alter("GET", "role", |reply| without(reply, &["comment"]));
+        tf.replan()
+            .replaces("notes_account.region")
+            .replaces("notes_grant.fixed")
+            .updates("notes_account.id")
+            .updates("notes_account.role");
+    }
 }
 
 #[test]
 fn what_the_reply_to_a_write_omits_is_as_planned() {
-    let (api, tf) = start();
-    for method in ["POST", "PUT"] {
-        api.alter(method, "a", |reply| {
-            without(reply, &["region", "role", "quota", "comment", "storage"])
-        });
-    }
-    for quota in [1, 2] {
-        tf.apply(account("a", quota))
-            .has("notes_account.a.quota", quota)
-            .has("notes_account.a.role", "viewer")
-            .has("notes_account.a.comment", "kept")
-            .has("notes_account.a.storage.zone", "a");
+    for (api, tf) in start_everywhere() {
+        for method in ["POST", "PUT"] {
+            api.alter(method, "a", |reply| {
+                without(reply, &["region", "role", "quota", "comment", "storage"])
+            });
+        }
+        for quota in [1, 2] {
+            tf.apply(account("a", quota))
+                .has("notes_account.a.quota", quota)
+                .has("notes_account.a.role", "viewer")
+                .has("notes_account.a.comment", "kept")
+                .has("notes_account.a.storage.zone", "a");
+        }
     }
 }
 
 #[test]
 fn no_variant_is_invented_for_an_import_whose_enum_is_null() {
-    let (api, tf) = start();
-    api.set("a-1", "name", "a");
-    api.set("a-1", "serial", 1);
-    api.set("a-1", "role", Value::Null);
-    tf.config(account("a", 1))
-        .try_import("notes_account.a", "a-1")
-        .fails_with("role");
-    assert_eq!(instances(&tf), Default::default());
+    for (api, tf) in start_everywhere() {
+        api.set("a-1", "name", "a");
+        api.set("a-1", "serial", 1);
+        api.set("a-1", "role", Value::Null);
+        tf.config(account("a", 1))
+            .try_import("notes_account.a", "a-1")
+            .fails_with("role");
+        assert_eq!(instances(&tf), Default::default());
+    }
 }
 
 #[test]
@@ -213,59 +220,61 @@ fn a_reply_with_one_unfit_field_saves_the_rest() {
         ("new_variant", "role", json!("auditor")),
         ("nested", "storage", json!({"zone": "a", "gigabytes": "x"})),
     ];
-    let (api, tf) = start();
-    let mut config = String::new();
-    for (name, field, value) in unfit.clone() {
-        api.alter("POST", name, move |reply| with(reply, field, value.clone()));
-        config += &account(name, 1);
-    }
+    for (api, tf) in start_everywhere() {
+        let mut config = String::new();
+        for (name, field, value) in unfit.clone() {
+            api.alter("POST", name, move |reply| with(reply, field, value.clone()));
+            config += &account(name, 1);
+        }
 
-    let outcome = apply_once(&tf, &config);
-    for (name, field, _) in &unfit {
-        let address = format!("notes_account.{name}");
-        assert_error(&outcome, &address, &[field]);
-        let stored = outcome.value(&address);
-        assert_eq!(stored["id"], format!("{name}-1"));
-        assert_eq!(stored["secret"], format!("secret of {name}-1"));
-        assert!(is_tainted(&tf, &address));
-    }
+        let outcome = apply_once(&tf, &config);
+        for (name, field, _) in &unfit {
+            let address = format!("notes_account.{name}");
+            assert_error(&outcome, &address, &[field]);
+            let stored = outcome.value(&address);
+            assert_eq!(stored["id"], format!("{name}-1"));
+            assert_eq!(stored["secret"], format!("secret of {name}-1"));
+            assert!(is_tainted(&tf, &address));
+        }
 
-    api.behave();
-    tf.apply(&config);
-    assert_eq!(api.ids().len(), unfit.len(), "{:?}", api.ids());
+        api.behave();
+        tf.apply(&config);
+        assert_eq!(api.ids().len(), unfit.len(), "{:?}", api.ids());
+    }
 }
 
 #[test]
 fn an_update_whose_reply_has_an_unfit_field_keeps_the_id_and_the_secret() {
-    let (api, tf) = start();
-    apply_once(&tf, account("a", 1)).succeeds();
-    api.alter("PUT", "a", |reply| with(reply, "role", json!("auditor")));
-    apply_once(&tf, account("a", 2))
-        .fails_with("auditor")
-        .has("notes_account.a.id", "a-1")
-        .has("notes_account.a.secret", "secret of a-1")
-        .has("notes_account.a.role", "viewer")
-        .has("notes_account.a.quota", 2);
-    assert!(!is_tainted(&tf, "notes_account.a"));
+    for (api, tf) in start_everywhere() {
+        apply_once(&tf, account("a", 1)).succeeds();
+        api.alter("PUT", "a", |reply| with(reply, "role", json!("auditor")));
+        apply_once(&tf, account("a", 2))
+            .fails_with("auditor")
+            .has("notes_account.a.id", "a-1")
+            .has("notes_account.a.secret", "secret of a-1")
+            .has("notes_account.a.role", "viewer")
+            .has("notes_account.a.quota", 2);
+        assert!(!is_tainted(&tf, "notes_account.a"));
+    }
 }
 
 #[test]
 fn an_object_with_a_variant_that_the_model_lacks_can_be_planned_and_destroyed() {
-    let (api, tf) = start();
-    apply_once(&tf, account("a", 1)).succeeds();
-    api.set("a-1", "role", "auditor");
-    apply_once(&tf, account("a", 1))
-        .succeeds()
-        .warns("auditor")
-        .has("notes_account.a.role", "viewer");
-    tf.destroy();
-    assert_eq!(api.ids(), [""; 0]);
+    for (api, tf) in start_everywhere() {
+        apply_once(&tf, account("a", 1)).succeeds();
+        api.set("a-1", "role", "auditor");
+        apply_once(&tf, account("a", 1))
+            .succeeds()
+            .warns("auditor")
+            .has("notes_account.a.role", "viewer");
+        tf.destroy();
+        assert_eq!(api.ids(), [""; 0]);
+    }
 }
 
 #[test]
 fn an_import_from_blank_has_the_defaults_of_what_the_api_never_tells() {
-    for client in Client::BOTH {
-        let (api, tf) = start_under(client);
+    for (api, tf) in start_everywhere() {
         api.set("a-1", "name", "a");
         let config = resource("volume", "a", "") + &import_block("notes_volume.a", "volumes/a-1");
         tf.apply(config).has("notes_volume.a.encrypted", true);
@@ -309,15 +318,16 @@ fn a_checkpoint_in_an_update_keeps_the_computed_values_at_any_depth() {
         );
         resource("cluster", "a", &body)
     };
-    let (api, tf) = start();
-    apply_once(&tf, cluster(1)).succeeds();
+    for (api, tf) in start_everywhere() {
+        apply_once(&tf, cluster(1)).succeeds();
 
-    api.answer("GET", "a", |_| Response::new(403, "Not now"));
-    tf.config(cluster(2))
-        .run(&["apply", "-auto-approve", "-json", "-refresh=false"])
-        .fails_with("Not now")
-        .has("notes_cluster.a.size", 2)
-        .has("notes_cluster.a.leader.address", "10.0.0.1")
-        .has("notes_cluster.a.workers[0].address", "10.0.0.2")
-        .has("notes_cluster.a.spares.cold.address", "10.0.0.3");
+        api.answer("GET", "a", |_| Response::new(403, "Not now"));
+        tf.config(cluster(2))
+            .run(&["apply", "-auto-approve", "-json", "-refresh=false"])
+            .fails_with("Not now")
+            .has("notes_cluster.a.size", 2)
+            .has("notes_cluster.a.leader.address", "10.0.0.1")
+            .has("notes_cluster.a.workers[0].address", "10.0.0.2")
+            .has("notes_cluster.a.spares.cold.address", "10.0.0.3");
+    }
 }

@@ -22,7 +22,7 @@ pub fn prebuilt(name: &str) -> String {
             .current_dir(root().join("example-guests/modifiers"))
             .output();
         let made = made
-            .expect("make is missing: install it, Python 3.10 or later, and Node.js 20 or later");
+            .expect("make is missing: install it, Python 3.15 or later, and Node.js 26 or later");
         assert!(
             made.status.success(),
             "{}",
@@ -31,7 +31,10 @@ pub fn prebuilt(name: &str) -> String {
     });
     let file = format!("target/modifiers/{name}.wasm");
     let hash = Sha256::digest(fs::read(root().join(&file)).unwrap());
-    format!("source = \"$ROOT/{file}\"\nsha256 = \"{hash:x}\"")
+    format!(
+        "source = \"$ROOT/{file}\"\nsha256 = \"{}\"",
+        hex::encode(hash)
+    )
 }
 
 fn load_with(entry: &str) -> Provider {

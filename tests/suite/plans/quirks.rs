@@ -1,11 +1,11 @@
-//! The `quirks` example against an API with its habits.
+//! The `quirks` example and its twins against an API with its habits.
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
 
 use serde_json::Value;
 use tfwasm_tests::mock::{Mock, Request, Response};
-use tfwasm_tests::{Client, Outcome, Test, example, json};
+use tfwasm_tests::{Client, Language, Outcome, Test, json};
 
 const THING: &str = "quirks_thing.it";
 const COLORS: [(&str, [&str; 2]); 2] =
@@ -85,17 +85,23 @@ struct Quirks {
 }
 
 impl Quirks {
-    fn under_both() -> [Self; 2] {
-        Client::BOTH.map(|client| {
-            let things = Arc::new(Mutex::new(Things::default()));
-            let served = things.clone();
-            let api = Mock::start(move |request| served.lock().unwrap().answer(request));
-            Self {
-                tf: client.test(example("quirks")).without_cleanup(),
-                api,
-                things,
-            }
-        })
+    fn new(language: Language, client: Client) -> Self {
+        println!("{language:?} under {client:?}");
+        let things = Arc::new(Mutex::new(Things::default()));
+        let served = things.clone();
+        let api = Mock::start(move |request| served.lock().unwrap().answer(request));
+        let tf = client.test(language.example("quirks"));
+        Self { tf, api, things }
+    }
+
+    /// In each language, under each client.
+    fn everywhere() -> impl Iterator<Item = Self> {
+        let under_both = |language| {
+            Client::BOTH
+                .into_iter()
+                .map(move |client| Self::new(language, client))
+        };
+        Language::ALL.into_iter().flat_map(under_both)
     }
 
     fn named(&self, name: &str, body: &str) -> String {
@@ -137,7 +143,7 @@ impl Quirks {
 
 #[test]
 fn a_thing_is_created_imported_replaced_and_found_gone() {
-    for q in Quirks::under_both() {
+    for q in Quirks::everywhere() {
         q.apply("").has("quirks_thing.it.id", "t1");
         let methods: Vec<_> = q
             .api
@@ -168,7 +174,7 @@ fn a_thing_is_created_imported_replaced_and_found_gone() {
 
 #[test]
 fn a_color_keeps_the_users_spelling_and_real_drift_shows() {
-    for q in Quirks::under_both() {
+    for q in Quirks::everywhere() {
         q.apply(r#"color = "crimson""#)
             .has("quirks_thing.it.color", "crimson");
         assert!(
@@ -199,7 +205,7 @@ fn null_and_empty_are_kept_as_written_and_an_edit_between_them_writes_nothing() 
                 .map(|name| outcome.value(&format!("{THING}.{name}")))
         )
     };
-    for q in Quirks::under_both() {
+    for q in Quirks::everywhere() {
         assert_eq!(forms(q.apply("")), json!([null, null, null]));
         q.writes();
         assert_eq!(forms(q.apply(empty).updates(THING)), json!(["", 0, []]));
@@ -213,7 +219,7 @@ fn null_and_empty_are_kept_as_written_and_an_edit_between_them_writes_nothing() 
 
 #[test]
 fn the_user_sees_only_their_own_keys_and_a_put_deletes_nobody_elses() {
-    for q in Quirks::under_both() {
+    for q in Quirks::everywhere() {
         let both = block("a", "read") + &block("b", "read");
         q.apply(&both)
             .has(
@@ -269,7 +275,7 @@ fn the_user_sees_only_their_own_keys_and_a_put_deletes_nobody_elses() {
 
 #[test]
 fn the_data_source_gives_all_keys_and_null_for_the_empty_forms() {
-    for q in Quirks::under_both() {
+    for q in Quirks::everywhere() {
         let thing = q.named(
             "one",
             &format!("color = \"crimson\"\nweight = 0\n{}", block("a", "read")),
@@ -280,5 +286,32 @@ fn the_data_source_gives_all_keys_and_null_for_the_empty_forms() {
         });
         q.tf.apply(thing + r#"data "quirks_thing" "it" { id = quirks_thing.it.id }"#)
             .has("data.quirks_thing.it", expected);
+    }
+}
+
+#[test]
+fn each_language_reads_the_state_of_the_others_with_an_empty_plan() {
+    let body = format!(
+        "color = \"crimson\"\nweight = 9007199254740993\nlabels = []\n{}",
+        block("a", "read")
+    );
+    for (writer, client) in Language::ALL
+        .into_iter()
+        .zip(Client::BOTH.into_iter().cycle())
+    {
+        let q = Quirks::new(writer, client);
+        q.apply(&body);
+        for reader in Language::ALL.into_iter().filter(|reader| *reader != writer) {
+            let tf = client.test(reader.example("quirks"));
+            tf.write("terraform.tfstate", q.tf.state().to_string());
+            // The other alias is known only from the writer's private data.
+            let config = q.named("one", &body.replace("crimson", "scarlet"));
+            tf.config(&config)
+                .run(&["plan", "-refresh=false", "-detailed-exitcode"])
+                .succeeds();
+            tf.plan(&config)
+                .changes_nothing()
+                .has("quirks_thing.it.weight", 9007199254740993u64);
+        }
     }
 }

@@ -11,7 +11,12 @@ pub trait PrivateData {
 }
 
 /// Records that the API takes these `aliases` for `canonical`, in place of what it said before.
-pub fn record(private: &impl PrivateData, vocabulary: &str, canonical: &str, aliases: &[String]) -> Result<(), String> {
+pub fn record(
+    private: &impl PrivateData,
+    vocabulary: &str,
+    canonical: &str,
+    aliases: &[String],
+) -> Result<(), String> {
     let list = format!("aliases/{vocabulary}/{canonical}");
     for former in read::<Vec<String>>(private, &list).unwrap_or_default() {
         if canonical_name(private, vocabulary, &former) == canonical {
@@ -22,7 +27,10 @@ pub fn record(private: &impl PrivateData, vocabulary: &str, canonical: &str, ali
     for alias in aliases {
         private.set(&key(vocabulary, alias), Some(json!(canonical).to_string()))?;
     }
-    private.set(&list, (!aliases.is_empty()).then(|| json!(aliases).to_string()))
+    private.set(
+        &list,
+        (!aliases.is_empty()).then(|| json!(aliases).to_string()),
+    )
 }
 
 /// What the API calls `name`, as far as it has said.

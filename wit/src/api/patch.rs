@@ -1,6 +1,9 @@
 //! Which attributes a request holds, and JSON Merge Patch (RFC 7396).
 
-use crate::{Value, schema::{Node, Presence}};
+use crate::{
+    Value,
+    schema::{Node, Presence},
+};
 use std::collections::BTreeSet;
 
 /// What an unknown serializes as in a patch. As null, or left out, it would read as "remove this".

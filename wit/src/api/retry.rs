@@ -48,7 +48,10 @@ pub fn pause(outcome: Outcome, is_idempotent: bool, retries: u32) -> Option<Dura
         return None;
     }
     let asked = match outcome {
-        Outcome::Reply { retry_after: Some(text), .. } => parse_retry_after(text).unwrap_or_default(),
+        Outcome::Reply {
+            retry_after: Some(text),
+            ..
+        } => parse_retry_after(text).unwrap_or_default(),
         _ => Duration::ZERO,
     };
     (asked <= LONGEST_ASKED).then(|| backoff(retries).max(asked))
@@ -66,7 +69,11 @@ pub fn explain(label: &str, reason: &str, kind: FailureKind, is_idempotent: bool
 fn is_worth_a_retry(outcome: Outcome, is_idempotent: bool) -> bool {
     match outcome {
         // A 429 says that nothing was done, unless it answers a later request of a redirect.
-        Outcome::Reply { status: 429, was_redirected, .. } => is_idempotent || !was_redirected,
+        Outcome::Reply {
+            status: 429,
+            was_redirected,
+            ..
+        } => is_idempotent || !was_redirected,
         Outcome::Reply { status, .. } => is_idempotent && matches!(status, 408 | 500 | 502..=504),
         Outcome::Failure(FailureKind::Permanent) => false,
         Outcome::Failure(FailureKind::NotSent) => true,

@@ -61,7 +61,9 @@ pub fn split(url: &str) -> Result<(String, &str)> {
     };
     let origin = match port.parse::<u16>() {
         Ok(port) if port != default_port => format!("{scheme}://{host}:{port}"),
-        Err(_) if !port.is_empty() => return Err("An endpoint's port must be a number up to 65535".into()),
+        Err(_) if !port.is_empty() => {
+            return Err("An endpoint's port must be a number up to 65535".into());
+        }
         _ => format!("{scheme}://{host}"),
     };
     Ok((origin, rest))
@@ -77,7 +79,9 @@ pub fn join(origin: &str, base: &str, location: &str) -> Result<String> {
     let path = if is_absolute(location) {
         let (other, path) = split(location)?;
         if other != origin {
-            return Err(format!("The client for {origin} does not send its credentials to {other}"));
+            return Err(format!(
+                "The client for {origin} does not send its credentials to {other}"
+            ));
         }
         path.into()
     } else if location.is_empty() || location.starts_with(['/', '?']) {

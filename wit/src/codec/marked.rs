@@ -17,13 +17,20 @@ pub fn encode(value: &Value) -> Result<String, String> {
 /// The result has lists and maps only; [`Value::convert`] gives it a type.
 pub fn decode(json: &str) -> Result<Value, String> {
     let value = serde_json::from_str(json).map_err(|error| error.to_string())?;
-    if json.contains(MARK_IN_JSON) { without_marks(&value) } else { Ok(value) }
+    if json.contains(MARK_IN_JSON) {
+        without_marks(&value)
+    } else {
+        Ok(value)
+    }
 }
 
 fn without_marks(value: &Value) -> Result<Value, String> {
     match value.as_str().and_then(|text| text.strip_prefix(MARK)) {
         Some(UNKNOWN) => Ok(Value::UNKNOWN),
-        Some(digits) => digits.parse().map(Value::Number).map_err(|error| error.to_string()),
+        Some(digits) => digits
+            .parse()
+            .map(Value::Number)
+            .map_err(|error| error.to_string()),
         None => {
             let parts: Result<Vec<_>, _> = value.parts().map(without_marks).collect();
             Ok(value.with_parts(parts?))
@@ -37,13 +44,20 @@ impl Serialize for Marked<'_> {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
         match self.0.concrete() {
             Value::Unknown(_) => out.collect_str(&format_args!("{MARK}{UNKNOWN}")),
-            Value::Number(number) if !fits_a_float(number) => out.collect_str(&format_args!("{MARK}{number}")),
-            Value::String(text) if text.starts_with(MARK) => {
-                Err(ser::Error::custom("a string may not start with U+0000 and `tfwasm:`"))
+            Value::Number(number) if !fits_a_float(number) => {
+                out.collect_str(&format_args!("{MARK}{number}"))
             }
+            Value::String(text) if text.starts_with(MARK) => Err(ser::Error::custom(
+                "a string may not start with U+0000 and `tfwasm:`",
+            )),
             list @ (Value::List(_) | Value::Set(_)) => out.collect_seq(list.parts().map(Marked)),
             Value::Map(map) => out.collect_map(map.iter().map(|(key, part)| (key, Marked(part)))),
-            Value::Object(object) => out.collect_map(object.names().iter().zip(object.values().iter().map(Marked))),
+            Value::Object(object) => out.collect_map(
+                object
+                    .names()
+                    .iter()
+                    .zip(object.values().iter().map(Marked)),
+            ),
             primitive => primitive.serialize(out),
         }
     }

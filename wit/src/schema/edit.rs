@@ -6,7 +6,9 @@ use std::sync::Arc;
 /// The nodes directly inside this one, in the order of its type's parts.
 pub fn children(node: &mut Node) -> Vec<&mut Node> {
     match &mut node.shape {
-        Shape::List(element) | Shape::Set(element) | Shape::Map(element) => vec![Arc::make_mut(element)],
+        Shape::List(element) | Shape::Set(element) | Shape::Map(element) => {
+            vec![Arc::make_mut(element)]
+        }
         Shape::Tuple(elements) => elements.iter_mut().map(Arc::make_mut).collect(),
         Shape::Object(attributes) => attributes.values_mut().map(Arc::make_mut).collect(),
         _ => Vec::new(),

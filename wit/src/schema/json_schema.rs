@@ -15,7 +15,9 @@ enum Description {
 }
 
 pub fn json_schema() -> Schema {
-    SchemaSettings::draft07().into_generator().into_root_schema_for::<Description>()
+    SchemaSettings::draft07()
+        .into_generator()
+        .into_root_schema_for::<Description>()
 }
 
 /// For the types that are serialized by hand.

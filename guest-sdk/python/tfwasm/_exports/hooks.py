@@ -1,9 +1,9 @@
 """The interface `hooks`."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
-from wit_world.exports.hooks import Hook, Modified
+from wit.exports.tfwasm.plugin_v0_1.hooks import Hook, Modified, guest
 
 from .. import hooks
 from ..context import Context
@@ -11,15 +11,14 @@ from ..schema import Schema
 from ..values import dumps, dumps_plain
 from .provider import guarded
 
-T = TypeVar("T")
 
-
-def _run_hook(hook: Hook, values: list[bytes], finish: Callable[[Any, Schema], T]) -> T:
+def _run_hook[T](hook: Hook, values: list[bytes], finish: Callable[[Any, Schema], T]) -> T:
     found = hooks.ALL[hook.id]
     schema = found.schema
     return guarded(schema, lambda: finish(found.run(*map(schema.decode, values), Context(schema)), schema))
 
 
+@guest
 class Hooks:
     def validate(self, hook: Hook, config: bytes) -> None:
         _run_hook(hook, [config], lambda _, __: None)

@@ -1,11 +1,11 @@
 """The interface `plan-rule`."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 from componentize_py_types import Err
-from wit_world.exports import plan_rule as wit
-from wit_world.imports import json, types
+from wit.exports.tfwasm.plugin_v0_1 import plan_rule as wit
+from wit.imports.tfwasm.plugin_v0_1 import json, types
 
 from .. import modifier
 from .._annotations import model_schema
@@ -15,8 +15,6 @@ from ..kinds import overrides
 from ..modifier import Action, Modifier, Target
 from ..values import dumps, dumps_plain, loads
 from .failures import explain
-
-T = TypeVar("T")
 
 _ACTIONS: list[Action] = ["no-op", "create", "update", "replace", "delete"]
 
@@ -28,13 +26,13 @@ def serve(model: type[Modifier]) -> None:
     _modifier = model
 
 
-def run(target: wit.Target, work: Callable[[Modifier, Target], T]) -> T:
+def run[T](target: wit.Target, work: Callable[[Modifier, Target], T]) -> T:
     try:
         values = (target.config, target.prior, target.planned)
         config, prior, planned = (loads(ask(json.to_json, value, target.value_type)) for value in values)
         settings = model_schema(_modifier).decode(target.settings)
         return work(settings, Target(target.resource_type, target.attribute, config, prior, planned))
-    except (Exception, SystemExit) as exception:
+    except (Exception, SystemExit) as exception:  # noqa: BLE001
         raise Err("\n\n".join(filter(None, explain(exception)))) from None
 
 
@@ -57,6 +55,7 @@ def _finding(finding: modifier.Finding) -> wit.Finding:
     return wit.Finding_Deny(finding.message)
 
 
+@wit.guest
 class PlanRule:
     def describe(self) -> str:
         settings = model_schema(_modifier).node

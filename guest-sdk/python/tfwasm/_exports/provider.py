@@ -2,11 +2,12 @@
 
 import logging
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 from componentize_py_types import Err
-from wit_world.exports.operations import ImportBy, ImportBy_Id, Part
-from wit_world.imports import call, json, types
+from wit.exports.tfwasm.plugin_v0_1 import operations
+from wit.exports.tfwasm.plugin_v0_1.operations import ImportBy, ImportBy_Id, Part
+from wit.imports.tfwasm.plugin_v0_1 import call, json, types
 
 from .._definitions import Definition
 from ..context import Context
@@ -15,8 +16,6 @@ from ..provider import Provider
 from ..schema import DYNAMIC, Schema
 from ..values import dumps_plain
 from .failures import explain
-
-T = TypeVar("T")
 
 _provider = Provider()
 
@@ -38,16 +37,16 @@ class _ClientLog(logging.Handler):
             call.log(level, self.format(record))
 
 
-def guarded(schema: Schema, work: Callable[[], T]) -> T:
+def guarded[T](schema: Schema, work: Callable[[], T]) -> T:
     try:
         return work()
-    except (Exception, SystemExit) as exception:
+    except (Exception, SystemExit) as exception:  # noqa: BLE001
         raise Err(_diagnostic(exception, schema)) from None
 
 
 def _diagnostic(exception: BaseException, schema: Schema) -> types.Diagnostic:
     summary, detail = explain(exception)
-    path = []
+    path: list[types.Step] = []
     if isinstance(exception, Error):
         try:
             path, _ = json.locate(schema.type_json, steps(exception.at))
@@ -56,7 +55,7 @@ def _diagnostic(exception: BaseException, schema: Schema) -> types.Diagnostic:
     return types.Diagnostic(types.Severity.ERROR, summary, detail, path)
 
 
-def _operate(kind: str, name: str, work: Callable[[Definition, Context], T], changes: Any = ()) -> T:
+def _operate[T](kind: str, name: str, work: Callable[[Definition, Context], T], changes: Any = ()) -> T:
     definition = _provider._definitions[kind, name]
     return guarded(definition.schema, lambda: work(definition, Context(definition.schema, changes)))
 
@@ -65,6 +64,7 @@ def _on_resource(name: str, value: bytes, method: Callable[[Any, Context], objec
     return _operate("resource", name, lambda it, cx: it.schema.encode(method(it.schema.decode(value), cx)), changes)
 
 
+@operations.guest
 class Operations:
     def describe(self) -> str:
         definitions = [definition.description for definition in _provider._definitions.values()]

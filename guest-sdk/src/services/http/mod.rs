@@ -34,6 +34,7 @@ mod wasi;
 pub use ::http as types;
 pub use client::{Client, Tls};
 pub use interop::send;
+pub use location::Location;
 pub use multipart::Multipart;
 #[cfg(not(target_family = "wasm"))]
 pub use offline::answer_with;
@@ -42,10 +43,9 @@ pub use request::Request;
 pub use response::{Response, Status};
 /// For a reply whose body does not matter.
 pub use serde::de::IgnoredAny as Ignored;
-pub use location::Location;
 
-use tfwasm_wit::api::url;
 #[cfg(not(target_family = "wasm"))]
 use offline as transport;
+use tfwasm_wit::api::url;
 #[cfg(target_family = "wasm")]
 use wasi as transport;

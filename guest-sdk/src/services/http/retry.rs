@@ -5,7 +5,11 @@ use std::time::Duration;
 use tfwasm_wit::api::retry::{self, Outcome};
 
 /// None if this outcome is the last.
-pub fn pause(request: &Request, outcome: &Result<Response, Failure>, retries: u32) -> Option<Duration> {
+pub fn pause(
+    request: &Request,
+    outcome: &Result<Response, Failure>,
+    retries: u32,
+) -> Option<Duration> {
     let has_its_body = request.parts.iter().all(Part::can_be_sent_again);
     if retries >= request.client.retries || !has_its_body {
         return None;

@@ -1,10 +1,6 @@
 //! Sends a request, again if that is safe and may help.
 
-use super::{
-    Request, Response,
-    failure::Failure,
-    retry, transport, url,
-};
+use super::{Request, Response, failure::Failure, retry, transport, url};
 use crate::{
     Error, Result,
     services::{Stopped, sleep, stopping, throttle},
@@ -122,7 +118,12 @@ impl Request {
     }
 
     fn explain(&self, failure: &Failure) -> Error {
-        let detail = explain(&self.label(), &failure.reason, failure.kind, self.is_idempotent);
+        let detail = explain(
+            &self.label(),
+            &failure.reason,
+            failure.kind,
+            self.is_idempotent,
+        );
         Error::new("The request failed").detail(detail)
     }
 }

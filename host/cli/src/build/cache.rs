@@ -51,7 +51,7 @@ pub struct Cache {
 }
 
 pub fn digest(bytes: &[u8]) -> String {
-    format!("{:x}", Sha256::digest(bytes))
+    hex::encode(Sha256::digest(bytes))
 }
 
 impl Cache {
@@ -125,7 +125,10 @@ fn prepare(root: &Path, sha256: &str, name: &str, code: &Code, limits: Limits) -
         Some(found) => found,
         None => {
             prune(root);
-            console::status("Precompiling", format_args!("{name} ({:.1} MB)", code.wasm.len() as f64 / 1e6));
+            console::status(
+                "Precompiling",
+                format_args!("{name} ({:.1} MB)", code.wasm.len() as f64 / 1e6),
+            );
             files::write(&folder.join(PRECOMPILED), &precompile(root, code)?)?;
             files::write(&folder.join(WASM), &code.wasm)?;
             describe(&folder, name, limits)?
@@ -155,7 +158,9 @@ fn precompile(root: &Path, code: &Code) -> Result<Vec<u8>> {
     let folder = root.join(format!("functions-{}", digest(code.lineage.as_bytes())));
     files::write(&folder.join(LOCK), b"")?;
     let file = folder.join(FUNCTIONS);
-    let functions = Arc::new(FunctionCache::from_bytes(fs::read(&file).unwrap_or_default()));
+    let functions = Arc::new(FunctionCache::from_bytes(
+        fs::read(&file).unwrap_or_default(),
+    ));
     let precompiled = tfwasm_sandbox::precompile(&code.wasm, None, Some(&functions))
         .context(BadComponent("cannot compile the component"))?;
     if let Some(bytes) = functions.to_bytes() {

@@ -39,7 +39,9 @@ pub fn sources(manifest: &Manifest, sources: &[ComponentSource]) -> Result<(), M
             );
         } else if !is_prebuilt && source.sha256.is_some() {
             let kind = if is_crate { "crate" } else { "script" };
-            let remedy = format!("building a {kind} runs its code unconfined; take other people's code only as a .wasm file");
+            let remedy = format!(
+                "building a {kind} runs its code unconfined; take other people's code only as a .wasm file"
+            );
             report("sha256", &format!("a {kind} cannot be pinned"), &remedy);
         } else if is_prebuilt && source.is_modifier && source.sha256.is_none() {
             let found = tfwasm_sandbox::read_component(&source.path)

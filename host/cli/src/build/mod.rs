@@ -140,7 +140,9 @@ fn build_component(
         let place = format!("{}.{key}", source.place);
         manifest.document.mistake(&place, message, remedy)
     };
-    let code = Source::at(&source.path).build().map_err(|error| unusable(manifest, source, &error))?;
+    let code = Source::at(&source.path)
+        .build()
+        .map_err(|error| unusable(manifest, source, &error))?;
     // Before any of it is compiled or run.
     if let Some(pinned) = source.sha256 {
         let actual = digest(&code.wasm);
@@ -169,7 +171,10 @@ fn build_component(
             "this is a guest, not a modifier",
             "list it under `[[guest]]`",
         )),
-        _ => Ok(BuiltComponent { file: code.file, prepared }),
+        _ => Ok(BuiltComponent {
+            file: code.file,
+            prepared,
+        }),
     }
 }
 

@@ -54,12 +54,34 @@ impl Toolchain {
     fn install_commands(self, project: &Path) -> Vec<Command> {
         match self {
             Self::Pip => vec![
-                command(if cfg!(windows) { "python" } else { "python3" }, &["-m", "venv", ".venv"]),
-                command(python_of(project), &["-m", "pip", "install", "--quiet", "--requirement", "requirements.txt"]),
+                command(
+                    if cfg!(windows) { "python" } else { "python3" },
+                    &["-m", "venv", ".venv"],
+                ),
+                command(
+                    python_of(project),
+                    &[
+                        "-m",
+                        "pip",
+                        "install",
+                        "--quiet",
+                        "--requirement",
+                        "requirements.txt",
+                    ],
+                ),
             ],
             Self::Npm => {
                 let npm = if cfg!(windows) { "npm.cmd" } else { "npm" };
-                vec![command(npm, &["install", "--include=dev", "--no-audit", "--no-fund", "--loglevel=error"])]
+                vec![command(
+                    npm,
+                    &[
+                        "install",
+                        "--include=dev",
+                        "--no-audit",
+                        "--no-fund",
+                        "--loglevel=error",
+                    ],
+                )]
             }
         }
     }
@@ -68,20 +90,39 @@ impl Toolchain {
         match self {
             Self::Pip => command(python_of(project), &["-I", "-B", "-m", "tfwasm._build"]),
             // The SDK is a link, and finds its tools from where the link lies.
-            Self::Npm => command("node", &["--preserve-symlinks", "--preserve-symlinks-main", "node_modules/tfwasm/build/main.js"]),
+            Self::Npm => command(
+                "node",
+                &[
+                    "--preserve-symlinks",
+                    "--preserve-symlinks-main",
+                    "node_modules/tfwasm/build/main.js",
+                ],
+            ),
         }
     }
 
     /// The nearest folder around `file` that lists its packages.
     fn project_of(self, file: &Path) -> Result<&Path> {
         let list = self.package_lists()[0];
-        let project = file.ancestors().skip(1).find(|folder| folder.join(list).is_file());
-        project.with_context(|| format!("there is no {list} beside {} or above it; `tfwasm new --lang` writes one", file.display()))
+        let project = file
+            .ancestors()
+            .skip(1)
+            .find(|folder| folder.join(list).is_file());
+        project.with_context(|| {
+            format!(
+                "there is no {list} beside {} or above it; `tfwasm new --lang` writes one",
+                file.display()
+            )
+        })
     }
 }
 
 fn python_of(project: &Path) -> PathBuf {
-    project.join(if cfg!(windows) { r".venv\Scripts\python.exe" } else { ".venv/bin/python" })
+    project.join(if cfg!(windows) {
+        r".venv\Scripts\python.exe"
+    } else {
+        ".venv/bin/python"
+    })
 }
 
 fn command(program: impl AsRef<Path>, arguments: &[&str]) -> Command {
@@ -126,9 +167,17 @@ pub fn build(toolchain: Toolchain, file: &Path) -> Result<PathBuf> {
 
 fn install(toolchain: Toolchain, project: &Path) -> Result<()> {
     let lists = || {
-        let texts = toolchain.package_lists().iter().map(|name| fs::read(project.join(name)).unwrap_or_default());
+        let texts = toolchain
+            .package_lists()
+            .iter()
+            .map(|name| fs::read(project.join(name)).unwrap_or_default());
         // A virtual environment works only where it was made.
-        digest(&texts.chain([project.as_os_str().as_encoded_bytes().into()]).collect::<Vec<_>>().concat())
+        digest(
+            &texts
+                .chain([project.as_os_str().as_encoded_bytes().into()])
+                .collect::<Vec<_>>()
+                .concat(),
+        )
     };
     let receipt = project.join(toolchain.packages_folder()).join(INSTALLED);
     if fs::read_to_string(&receipt).is_ok_and(|installed| installed == lists()) {
@@ -143,9 +192,17 @@ fn install(toolchain: Toolchain, project: &Path) -> Result<()> {
 }
 
 fn run(mut command: Command, project: &Path) -> Result<()> {
-    let program = Path::new(command.get_program()).file_name().unwrap_or_default().display().to_string();
+    let program = Path::new(command.get_program())
+        .file_name()
+        .unwrap_or_default()
+        .display()
+        .to_string();
     // Our own stdout may be data, such as a schema.
-    let status = command.current_dir(project).stdin(Stdio::null()).stdout(io::stderr()).status();
+    let status = command
+        .current_dir(project)
+        .stdin(Stdio::null())
+        .stdout(io::stderr())
+        .status();
     let status = status.with_context(|| format!("cannot run {program}; is it on PATH?"))?;
     ensure!(status.success(), "{program} failed");
     Ok(())
@@ -163,7 +220,9 @@ fn is_fresh(component: &Path, wit_hash: &str, installed: PathBuf) -> Result<bool
 }
 
 pub fn inputs(component: &Path) -> Result<Vec<PathBuf>> {
-    Ok(serde_json::from_slice(&fs::read(component.with_file_name(INPUTS))?)?)
+    Ok(serde_json::from_slice(&fs::read(
+        component.with_file_name(INPUTS),
+    )?)?)
 }
 
 pub fn own_files(toolchain: Toolchain, file: &Path) -> Vec<PathBuf> {
@@ -172,8 +231,13 @@ pub fn own_files(toolchain: Toolchain, file: &Path) -> Vec<PathBuf> {
         let names = ["target", "vendor", ".git", toolchain.packages_folder()];
         entry.depth() == 0 || !names.iter().any(|name| entry.file_name() == *name)
     };
-    let entries = walkdir::WalkDir::new(file.parent().unwrap_or(&file)).into_iter().filter_entry(is_ours);
-    let mut paths: Vec<_> = entries.flatten().map(walkdir::DirEntry::into_path).collect();
+    let entries = walkdir::WalkDir::new(file.parent().unwrap_or(&file))
+        .into_iter()
+        .filter_entry(is_ours);
+    let mut paths: Vec<_> = entries
+        .flatten()
+        .map(walkdir::DirEntry::into_path)
+        .collect();
     paths.retain(|path| Toolchain::of(path).is_some());
     if let Ok(project) = toolchain.project_of(&file) {
         paths.push(project.join(toolchain.package_lists()[0]));

@@ -51,7 +51,11 @@ impl<'a> Source<'a> {
             _ => std::path::absolute(&file)?.to_string_lossy().into(),
         };
         let wasm = tfwasm_sandbox::read_component(&file)?;
-        Ok(Code { file, wasm, lineage })
+        Ok(Code {
+            file,
+            wasm,
+            lineage,
+        })
     }
 
     /// The files that went into `component`, wherever they lie.
@@ -66,7 +70,9 @@ impl<'a> Source<'a> {
     /// The files that the author edits, which includes those that no good build has seen.
     pub fn own_files(self) -> Vec<PathBuf> {
         match self {
-            Self::Crate(folder) => files::under(&folder.join("src")).chain([folder.join("Cargo.toml")]).collect(),
+            Self::Crate(folder) => files::under(&folder.join("src"))
+                .chain([folder.join("Cargo.toml")])
+                .collect(),
             Self::Script(toolchain, file) => script::own_files(toolchain, file),
             Self::Prebuilt(file) => vec![file.into()],
         }

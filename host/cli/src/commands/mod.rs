@@ -27,7 +27,11 @@ pub fn run() -> Result<ExitCode> {
     console::set_quiet(quiet);
     let cache = &Cache::default();
     match command {
-        Command::New { name, lang, modifier } => new::new(&name, lang, modifier)?,
+        Command::New {
+            name,
+            lang,
+            modifier,
+        } => new::new(&name, lang, modifier)?,
         Command::Vendor(project) => new::update_vendor(&project.dir)?,
         Command::Build(project) => list_components(&build(&project.dir, cache)?),
         Command::Install { project, mirror } => {
@@ -77,7 +81,10 @@ pub fn run() -> Result<ExitCode> {
             release::release(&built, &out, &hosts, sign.as_deref())?;
         }
         Command::ManifestSchema => console::output(&manifest::json_schema())?,
-        Command::DescribeSchema => console::output(&format!("{:#}\n", tfwasm_wit::schema::json_schema().as_value()))?,
+        Command::DescribeSchema => console::output(&format!(
+            "{:#}\n",
+            tfwasm_wit::schema::json_schema().as_value()
+        ))?,
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "tfwasm", &mut script);

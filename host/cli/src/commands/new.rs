@@ -36,10 +36,19 @@ pub fn new(folder: &Path, language: Language, is_modifier: bool) -> Result<()> {
     let kind = if is_modifier { "modifier" } else { "provider" };
     let fill = |text: &str| {
         text.replace("__name__", &name)
+            .replace("__set_up__", set_up_step(language))
             .replace("__tfwasm_version__", env!("CARGO_PKG_VERSION"))
     };
     let templates = format!("templates/{}", folder_of(language));
-    for part in [format!("templates/{kind}/"), format!("{templates}/common/"), format!("{templates}/{kind}/")] {
+    let mut parts = vec![
+        format!("templates/{kind}/"),
+        format!("{templates}/common/"),
+        format!("{templates}/{kind}/"),
+    ];
+    if language != Language::Rust {
+        parts.push(format!("templates/script/{kind}/"));
+    }
+    for part in parts {
         for (path, text) in embedded::under(&part) {
             files::write(&folder.join(fill(path)), fill(text).as_bytes())?;
         }
@@ -51,9 +60,11 @@ pub fn new(folder: &Path, language: Language, is_modifier: bool) -> Result<()> {
     );
     let test = match language {
         Language::Rust => "cargo test",
-        Language::Python | Language::Typescript => "tfwasm run -- terraform test",
+        Language::Python | Language::Typescript => "tfwasm run -- terraform -chdir=tests test",
     };
-    console::note(format_args!("`{test}` there applies it with a real client, and its README.md says what to do next"));
+    console::note(format_args!(
+        "`{test}` there applies it with a real client, and its README.md says what to do next"
+    ));
     Ok(())
 }
 
@@ -95,10 +106,32 @@ fn vendor(project: &Path, language: Language) -> Result<()> {
 }
 
 fn language_of(project: &Path) -> Result<Language> {
-    let marks = [("Cargo.toml", Language::Rust), ("requirements.txt", Language::Python), ("package.json", Language::Typescript)];
-    let found = marks.into_iter().find(|(file, _)| project.join(file).exists());
-    let (_, language) = found.with_context(|| format!("there is no Cargo.toml, requirements.txt or package.json in {}", project.display()))?;
+    let marks = [
+        ("Cargo.toml", Language::Rust),
+        ("requirements.txt", Language::Python),
+        ("package.json", Language::Typescript),
+    ];
+    let found = marks
+        .into_iter()
+        .find(|(file, _)| project.join(file).exists());
+    let (_, language) = found.with_context(|| {
+        format!(
+            "there is no Cargo.toml, requirements.txt or package.json in {}",
+            project.display()
+        )
+    })?;
     Ok(language)
+}
+
+/// The step of the release workflow that installs a language's tools.
+fn set_up_step(language: Language) -> &'static str {
+    match language {
+        Language::Rust => "run: rustup toolchain install stable --target wasm32-wasip2",
+        Language::Python => {
+            r#"{ uses: actions/setup-python@v6, with: { python-version: "3.15" } }"#
+        }
+        Language::Typescript => "{ uses: actions/setup-node@v6, with: { node-version: 26 } }",
+    }
 }
 
 /// Among the embedded templates and SDKs.

@@ -2,7 +2,10 @@
 
 use super::{Culprit, Problem, definition};
 use crate::{
-    compare::at_once, modifiers::AttachedModifier, report::Diagnostics, schema::LoadedDefinition,
+    compare::at_once,
+    modifiers::AttachedModifier,
+    report::Diagnostics,
+    schema::LoadedDefinition,
     validate::{Surveys, Validation},
 };
 use std::sync::Arc;

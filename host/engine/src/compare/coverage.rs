@@ -38,11 +38,19 @@ impl Coverage {
         match (self, other) {
             (Self::All, Self::All) => Self::All,
             // A whole value may match another that differs in every part, by its own rule.
-            (Self::All, _) | (_, Self::All) if matches!(schema.equality, Some(Equality::Hook { .. })) => Self::Nothing,
+            (Self::All, _) | (_, Self::All)
+                if matches!(schema.equality, Some(Equality::Hook { .. })) =>
+            {
+                Self::Nothing
+            }
             (Self::All, partial) | (partial, Self::All) => partial.within_whole(schema),
             (Self::Parts(ours), Self::Parts(theirs)) => {
                 let parts = ours.into_iter().zip(theirs).zip(&schema.parts);
-                Self::Parts(parts.map(|((ours, theirs), schema)| ours.shared_with(theirs, schema)).collect())
+                Self::Parts(
+                    parts
+                        .map(|((ours, theirs), schema)| ours.shared_with(theirs, schema))
+                        .collect(),
+                )
             }
             (Self::Elements(ours), Self::Elements(theirs)) => {
                 Self::Elements(ours.shared_with(*theirs, schema.element_schema()).into())
@@ -56,9 +64,17 @@ impl Coverage {
         match self {
             Self::Parts(parts) => {
                 let parts = parts.into_iter().zip(&schema.parts);
-                Self::Parts(parts.map(|(part, schema)| part.shared_with(Self::All, schema)).collect())
+                Self::Parts(
+                    parts
+                        .map(|(part, schema)| part.shared_with(Self::All, schema))
+                        .collect(),
+                )
             }
-            Self::Elements(element) => Self::Elements(element.shared_with(Self::All, schema.element_schema()).into()),
+            Self::Elements(element) => Self::Elements(
+                element
+                    .shared_with(Self::All, schema.element_schema())
+                    .into(),
+            ),
             same => same,
         }
     }
@@ -67,9 +83,19 @@ impl Coverage {
     pub fn gaps(&self, schema: &Schema) -> usize {
         match self {
             Self::All => 0,
-            Self::Parts(parts) => parts.iter().zip(&schema.parts).map(|(coverage, schema)| coverage.gaps(schema)).sum(),
+            Self::Parts(parts) => parts
+                .iter()
+                .zip(&schema.parts)
+                .map(|(coverage, schema)| coverage.gaps(schema))
+                .sum(),
             Self::Elements(element) => element.gaps(schema.element_schema()),
-            Self::Nothing => 1 + schema.parts.iter().map(|part| self.gaps(part)).sum::<usize>(),
+            Self::Nothing => {
+                1 + schema
+                    .parts
+                    .iter()
+                    .map(|part| self.gaps(part))
+                    .sum::<usize>()
+            }
         }
     }
 
@@ -78,7 +104,11 @@ impl Coverage {
         match self {
             Self::All => vec![Self::All],
             Self::Nothing => Vec::new(),
-            Self::Elements(element) => element.pieces().into_iter().map(|piece| Self::Elements(piece.into())).collect(),
+            Self::Elements(element) => element
+                .pieces()
+                .into_iter()
+                .map(|piece| Self::Elements(piece.into()))
+                .collect(),
             Self::Parts(parts) => {
                 let mut pieces = Vec::new();
                 for (index, part) in parts.iter().enumerate() {

@@ -102,7 +102,11 @@ impl<'a> Comparer<'a> {
 
     pub(super) fn canonical_value(self, equality: &Equality, value: &Value) -> Option<Value> {
         match equality {
-            Equality::Aliases(vocabulary) => Some(self.hooks?.canonical_name(vocabulary, value.as_str()?).into()),
+            Equality::Aliases(vocabulary) => Some(
+                self.hooks?
+                    .canonical_name(vocabulary, value.as_str()?)
+                    .into(),
+            ),
             stock => formats::canonical_value(stock, value),
         }
     }

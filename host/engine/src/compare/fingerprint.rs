@@ -107,9 +107,7 @@ impl<'a> Comparer<'a> {
                 }
             }
             stock => Some(hash(
-                self.canonical_value(stock, value)
-                    .as_ref()
-                    .unwrap_or(value),
+                self.canonical_value(stock, value).as_ref().unwrap_or(value),
             )),
         }
     }

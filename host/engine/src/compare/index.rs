@@ -22,7 +22,13 @@ pub(super) struct Place {
 
 impl<'a> Index<'a> {
     pub fn new(comparer: Comparer<'a>, have: &'a [Value], free: Vec<usize>) -> Self {
-        Self { comparer, have, free, numbers: HashMap::default(), tables: Vec::new() }
+        Self {
+            comparer,
+            have,
+            free,
+            numbers: HashMap::default(),
+            tables: Vec::new(),
+        }
     }
 
     /// The bucket of the elements that agree with the pattern in all that it covers.
@@ -35,7 +41,11 @@ impl<'a> Index<'a> {
 
     /// For each pattern, the smallest bucket of the elements that agree with it in one value. Ten optional attributes
     /// make a thousand coverages, but need only ten such tables. None if an exact table would be less work.
-    pub async fn rough_places(&mut self, patterns: &[(usize, Value)], coverage: &Coverage) -> Option<Vec<Place>> {
+    pub async fn rough_places(
+        &mut self,
+        patterns: &[(usize, Value)],
+        coverage: &Coverage,
+    ) -> Option<Vec<Place>> {
         let pieces = coverage.pieces();
         let mut places = Vec::with_capacity(patterns.len());
         let mut comparisons = 0;
@@ -64,7 +74,12 @@ impl<'a> Index<'a> {
         }
         let mut keyed = Vec::with_capacity(self.free.len());
         for &index in &self.free {
-            keyed.push((index, self.comparer.element_fingerprint(&self.have[index], coverage).await));
+            keyed.push((
+                index,
+                self.comparer
+                    .element_fingerprint(&self.have[index], coverage)
+                    .await,
+            ));
         }
         self.numbers.insert(coverage.clone(), self.tables.len());
         self.tables.push(Buckets::new(self.have.len(), keyed));

@@ -1,6 +1,10 @@
 //! Finds partners for the elements of a list or set, by hashing. The comparer stands at the collection.
 
-use super::{Comparer, Pairs, coverage::Coverage, index::{Index, Place}};
+use super::{
+    Comparer, Pairs,
+    coverage::Coverage,
+    index::{Index, Place},
+};
 use foldhash::{HashMap, HashMapExt};
 use std::collections::BTreeMap;
 use tfwasm_wit::Value;
@@ -40,7 +44,10 @@ impl Comparer<'_> {
         }
 
         let coverages = by_coverage.len();
-        let mut searches = Searches { by_element: BTreeMap::new(), index: Index::new(self, pairs.have, free) };
+        let mut searches = Searches {
+            by_element: BTreeMap::new(),
+            index: Index::new(self, pairs.have, free),
+        };
         for ((_, coverage), patterns) in by_coverage {
             let mut rough_places = None;
             if coverages > FEW_COVERAGES {
@@ -156,11 +163,7 @@ impl Comparer<'_> {
             let (pattern, place) = &searches.by_element[&wanted];
             for candidate in searches.index.tables[place.table].all(&place.fingerprint) {
                 let is_new = !reached_from.contains_key(&candidate);
-                if !is_new
-                    || !self
-                        .element_matches(pattern, &pairs.have[candidate])
-                        .await
-                {
+                if !is_new || !self.element_matches(pattern, &pairs.have[candidate]).await {
                     continue;
                 }
                 reached_from.insert(candidate, wanted);

@@ -1,10 +1,7 @@
 //! The served object in an API's requests and replies, for the guests that leave all of that to the host.
 
 use super::Call;
-use crate::{
-    results::ReplyTo,
-    values::bodies,
-};
+use crate::{results::ReplyTo, values::bodies};
 use tfwasm_wit::{
     Value,
     api::{
@@ -29,14 +26,26 @@ impl Call {
     }
 
     /// As [`read_reply`](Self::read_reply), for a body as the API wrote it.
-    pub fn read_object(&self, body: &str, to: ReplyTo, envelope: &[String], over: Option<&Value>) -> Result<Value, String> {
+    pub fn read_object(
+        &self,
+        body: &str,
+        to: ReplyTo,
+        envelope: &[String],
+        over: Option<&Value>,
+    ) -> Result<Value, String> {
         let schema = &self.definition.schema;
-        let parsed = if body.is_empty() { Ok(Value::Null) } else { serde_json::from_str(body) };
+        let parsed = if body.is_empty() {
+            Ok(Value::Null)
+        } else {
+            serde_json::from_str(body)
+        };
         let Ok(json) = parsed else {
             return self.understand(body, to);
         };
         let mut reply = bodies::with_attribute_names(schema, bodies::inside(&json, envelope));
-        let holds_an_attribute = schema.named_parts().any(|(name, _)| !reply.field(name).is_null());
+        let holds_an_attribute = schema
+            .named_parts()
+            .any(|(name, _)| !reply.field(name).is_null());
         if let Some(over) = over
             && (holds_an_attribute || (to == ReplyTo::Write && is_receipt(&reply)))
         {

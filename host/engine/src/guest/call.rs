@@ -119,7 +119,14 @@ impl Call {
 
     /// Whether the RPC changes nothing, so that a call of the guest may be made twice.
     pub fn is_repeatable(&self) -> bool {
-        let starts = ["Validate", "Configure", "Upgrade", "Read", "Plan", "CallFunction"];
+        let starts = [
+            "Validate",
+            "Configure",
+            "Upgrade",
+            "Read",
+            "Plan",
+            "CallFunction",
+        ];
         starts.iter().any(|start| self.rpc().starts_with(start))
     }
 
@@ -168,7 +175,8 @@ impl Call {
         let origin = site
             .origin_beside(source, &expression)
             .map_err(|error| error.to_string())?;
-        Ok(origin.matches(&expression)
+        Ok(origin
+            .matches(&expression)
             .into_iter()
             .map(|(path, value)| (path, value.clone()))
             .collect())

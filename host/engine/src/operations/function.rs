@@ -1,6 +1,12 @@
 //! Calls a provider function.
 
-use crate::{guest::Session, plan, report::Message, schema::Schema, validate::{Surveys, Validation}};
+use crate::{
+    guest::Session,
+    plan,
+    report::Message,
+    schema::Schema,
+    validate::{Surveys, Validation},
+};
 use tfwasm_wit::{
     Diagnostic, Path, Step, Text, Value,
     codec::{Budget, Strays, msgpack},

@@ -15,7 +15,10 @@ pub fn generate_config(schema: &Schema, state: &Value) -> Value {
     if schema.attribute("id").is_some_and(|id| id.is_computed()) {
         set_attribute(&mut config, "id", Value::Null);
     }
-    made_valid(&Cursor::root(schema, &config, &Value::Null, state), &Surveys::default())
+    made_valid(
+        &Cursor::root(schema, &config, &Value::Null, state),
+        &Surveys::default(),
+    )
 }
 
 fn configurable_part(schema: &Schema, state: &Value) -> Value {

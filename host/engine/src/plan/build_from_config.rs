@@ -106,7 +106,12 @@ async fn fill(session: &Session, at: &Cursor<'_>, slot: &mut Slot<'_>) {
 }
 
 #[async_recursion]
-async fn validate_related_values(session: &Session, surveys: &Surveys, at: &Cursor<'_>, slot: &Slot<'_>) {
+async fn validate_related_values(
+    session: &Session,
+    surveys: &Surveys,
+    at: &Cursor<'_>,
+    slot: &Slot<'_>,
+) {
     Validation::of(session, surveys)
         .related_values(session.comparer(at, Mode::Plan), at)
         .await;

@@ -52,7 +52,9 @@ pub(crate) async fn plan(
     } = request;
     let diagnostics = session.diagnostics();
     if schema.contains(Flags::PLAN_HOOK) {
-        Validation::of(session, &Surveys::default()).plan_hooks(request).await;
+        Validation::of(session, &Surveys::default())
+            .plan_hooks(request)
+            .await;
     }
 
     let mut root = build_from_config(session, request).await;
@@ -90,7 +92,9 @@ pub(crate) async fn plan(
         adjusted.record();
         if adjusted.paths(&[Right::SetDefault]).next().is_some() {
             let completed = adjusted.configure(config, &[Right::SetDefault]);
-            Validation::of(session, &Surveys::default()).config(schema, &completed).await;
+            Validation::of(session, &Surveys::default())
+                .config(schema, &completed)
+                .await;
         }
         run_modifiers::overwrite(session, request, &mut root, adjusted.plan.planned.clone()).await;
         for path in adjusted.paths(&[Right::Replace]) {

@@ -383,7 +383,9 @@ impl Connection {
         let session =
             self.deferrable_session("PlanAction", action, Needs::ConfiguredIfPossible, caller);
         let request = session.root(&or_blank(action, config), &Value::Null, &Value::Null);
-        Validation::of(&session, &Surveys::default()).plan_hooks(&request).await;
+        Validation::of(&session, &Surveys::default())
+            .plan_hooks(&request)
+            .await;
         drop(request);
         Answer::of(session, ())
     }

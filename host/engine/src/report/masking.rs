@@ -168,8 +168,12 @@ impl Masker {
     }
 
     fn starts_a_secret(&self, text: &str) -> bool {
-        let mut from_there = self.long.range::<str, _>((Bound::Included(text), Bound::Unbounded));
-        from_there.next().is_some_and(|secret| secret.starts_with(text))
+        let mut from_there = self
+            .long
+            .range::<str, _>((Bound::Included(text), Bound::Unbounded));
+        from_there
+            .next()
+            .is_some_and(|secret| secret.starts_with(text))
     }
 
     fn ends_a_secret(&self, text: &str) -> bool {

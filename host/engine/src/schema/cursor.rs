@@ -134,7 +134,11 @@ impl<'a> Origin<'a> {
 
 impl Site {
     /// Counts from the object around this place, or from the root itself.
-    pub fn origin_beside(&self, source: Source, wanted: &Expression) -> Result<Origin<'_>, ValueError> {
+    pub fn origin_beside(
+        &self,
+        source: Source,
+        wanted: &Expression,
+    ) -> Result<Origin<'_>, ValueError> {
         match self.frames.split_last() {
             Some((_, around)) if !around.is_empty() => self.origin(source, wanted, around),
             _ => self.origin_inside(source, wanted),
@@ -142,11 +146,20 @@ impl Site {
     }
 
     /// Counts from this place, which is an object.
-    pub fn origin_inside(&self, source: Source, wanted: &Expression) -> Result<Origin<'_>, ValueError> {
+    pub fn origin_inside(
+        &self,
+        source: Source,
+        wanted: &Expression,
+    ) -> Result<Origin<'_>, ValueError> {
         self.origin(source, wanted, &self.frames)
     }
 
-    fn origin<'a>(&'a self, source: Source, wanted: &Expression, frames: &'a [Frame]) -> Result<Origin<'a>, ValueError> {
+    fn origin<'a>(
+        &'a self,
+        source: Source,
+        wanted: &Expression,
+        frames: &'a [Frame],
+    ) -> Result<Origin<'a>, ValueError> {
         let mut objects = frames
             .iter()
             .enumerate()
@@ -166,6 +179,9 @@ impl Site {
             Source::Prior => &frame.prior,
             Source::Plan => &frame.planned,
         };
-        Ok(Origin { path: &self.path[..depth], object })
+        Ok(Origin {
+            path: &self.path[..depth],
+            object,
+        })
     }
 }

@@ -64,7 +64,9 @@ impl Flags {
         );
         match node.equality {
             Some(Equality::Format(_)) => flags |= Self::MAY_KEEP_PRIOR,
-            Some(Equality::Hook { .. } | Equality::Aliases(_)) => flags |= Self::MAY_KEEP_PRIOR | Self::EQUALITY_HOOK,
+            Some(Equality::Hook { .. } | Equality::Aliases(_)) => {
+                flags |= Self::MAY_KEEP_PRIOR | Self::EQUALITY_HOOK
+            }
             Some(Equality::Unordered) => flags |= Self::UNORDERED_LIST,
             Some(Equality::Float32 | Equality::Float64) | None => {}
         }

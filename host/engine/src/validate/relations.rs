@@ -12,7 +12,11 @@ use tfwasm_wit::{
 pub(crate) fn is_met(validator: &Validator, at: &Cursor, surveys: &Surveys) -> Option<bool> {
     let is_set = is_set(at.schema, &at.config);
     let is_unset = at.schema.is_unset(&at.config);
-    let written = |expressions| surveys.others(validator, at, Source::Config, expressions).tally;
+    let written = |expressions| {
+        surveys
+            .others(validator, at, Source::Config, expressions)
+            .tally
+    };
     let with_own = |expressions| written(expressions).plus(Tally::of(at.schema, &at.config));
     let has_a_listed_value = |attribute| {
         let survey = surveys.others(validator, at, Source::Plan, slice::from_ref(attribute));
@@ -29,9 +33,11 @@ pub(crate) fn is_met(validator: &Validator, at: &Cursor, surveys: &Surveys) -> O
         Validator::Group { count, of } => {
             !at.config.is_present() || surveys.members(validator, at, of).tally.may_be(*count)
         }
-        Validator::Compare { relation, of, .. } => {
-            compares(&at.planned, *relation, &surveys.others(validator, at, Source::Plan, of))
-        }
+        Validator::Compare { relation, of, .. } => compares(
+            &at.planned,
+            *relation,
+            &surveys.others(validator, at, Source::Plan, of),
+        ),
         _ => return None,
     })
 }

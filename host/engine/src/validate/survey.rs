@@ -28,11 +28,19 @@ impl Survey {
             tally = tally.plus(Tally::of(schema, value));
         }
         let terms = match validator {
-            Validator::Compare { total, .. } => Terms::of(*total, found.iter().map(|(_, value)| *value)),
+            Validator::Compare { total, .. } => {
+                Terms::of(*total, found.iter().map(|(_, value)| *value))
+            }
             _ => Terms::of(Total::Sum, [].into_iter()),
         };
-        let listed = found.iter().filter(|(schema, value)| is_listed(validator, schema, value));
-        Self { tally, listed: listed.count(), terms }
+        let listed = found
+            .iter()
+            .filter(|(schema, value)| is_listed(validator, schema, value));
+        Self {
+            tally,
+            listed: listed.count(),
+            terms,
+        }
     }
 
     fn add(&mut self, other: &Self) {
@@ -43,14 +51,18 @@ impl Survey {
 
     fn remove(&mut self, validator: &Validator, schema: &Schema, value: &Value) {
         self.tally = self.tally.minus(Tally::of(schema, value));
-        self.listed = self.listed.saturating_sub(is_listed(validator, schema, value).into());
+        self.listed = self
+            .listed
+            .saturating_sub(is_listed(validator, schema, value).into());
         self.terms.remove(value);
     }
 }
 
 fn is_listed(validator: &Validator, schema: &Schema, value: &Value) -> bool {
     match validator {
-        Validator::RequiredWhen { values, .. } | Validator::ForbiddenWhen { values, .. } => is_among(schema, value, values),
+        Validator::RequiredWhen { values, .. } | Validator::ForbiddenWhen { values, .. } => {
+            is_among(schema, value, values)
+        }
         _ => false,
     }
 }
@@ -62,9 +74,19 @@ pub(crate) struct Surveys(Mutex<HashMap<usize, (Value, Survey)>>);
 
 impl Surveys {
     /// Of what `expressions` match from the object around the cursor, apart from its own value.
-    pub(super) fn others(&self, validator: &Validator, at: &Cursor, source: Source, expressions: &[Expression]) -> Survey {
+    pub(super) fn others(
+        &self,
+        validator: &Validator,
+        at: &Cursor,
+        source: Source,
+        expressions: &[Expression],
+    ) -> Survey {
         let site = at.site();
-        let own = if source == Source::Config { &at.config } else { &at.planned };
+        let own = if source == Source::Config {
+            &at.config
+        } else {
+            &at.planned
+        };
         let mut all = Survey::of(validator, &[]);
         for expression in expressions {
             let Ok(origin) = site.origin_beside(source, expression) else {
@@ -80,7 +102,12 @@ impl Surveys {
     }
 
     /// Of what `expressions` match in the configuration, from the object at the cursor.
-    pub(super) fn members(&self, validator: &Validator, at: &Cursor, expressions: &[Expression]) -> Survey {
+    pub(super) fn members(
+        &self,
+        validator: &Validator,
+        at: &Cursor,
+        expressions: &[Expression],
+    ) -> Survey {
         let site = at.site();
         let mut all = Survey::of(validator, &[]);
         for expression in expressions {
@@ -91,10 +118,19 @@ impl Surveys {
         all
     }
 
-    fn survey(&self, validator: &Validator, at: &Cursor, expression: &Expression, origin: &Origin) -> Survey {
+    fn survey(
+        &self,
+        validator: &Validator,
+        at: &Cursor,
+        expression: &Expression,
+        origin: &Origin,
+    ) -> Survey {
         let look = || {
             let matches = origin.matches(expression);
-            let found: Vec<_> = matches.iter().map(|(path, value)| (nearest_schema(at, path), *value)).collect();
+            let found: Vec<_> = matches
+                .iter()
+                .map(|(path, value)| (nearest_schema(at, path), *value))
+                .collect();
             Survey::of(validator, &found)
         };
         if !expression.selectors.contains(&Selector::Every) {
@@ -143,7 +179,11 @@ impl Tally {
     }
 
     pub fn plus(self, other: Self) -> Self {
-        Self { set: self.set + other.set, unset: self.unset + other.unset, unknown: self.unknown + other.unknown }
+        Self {
+            set: self.set + other.set,
+            unset: self.unset + other.unset,
+            unknown: self.unknown + other.unknown,
+        }
     }
 
     fn minus(self, other: Self) -> Self {

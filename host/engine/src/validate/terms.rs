@@ -22,12 +22,15 @@ impl Terms {
             combined: combine(kind, &others),
             numbers: zeros.len() + others.len(),
             zeros: zeros.len(),
-            has_unknown: values.clone().any(|value| !value.is_null() && value.as_number().is_none()),
+            has_unknown: values
+                .clone()
+                .any(|value| !value.is_null() && value.as_number().is_none()),
         }
     }
 
     pub fn add(&mut self, other: &Self) {
-        let both = [&*self, other].map(|terms| (terms.numbers > terms.zeros).then(|| terms.combined.clone()));
+        let both = [&*self, other]
+            .map(|terms| (terms.numbers > terms.zeros).then(|| terms.combined.clone()));
         // A total that has overflowed stays unknown.
         let parts: Option<Vec<_>> = both.into_iter().flatten().collect();
         self.combined = parts.and_then(|parts| combine(self.kind, &parts));
@@ -45,7 +48,10 @@ impl Terms {
         if is_zero(number) {
             self.zeros = self.zeros.saturating_sub(1);
         } else {
-            self.combined = self.combined.take().and_then(|all| take_out(self.kind, &all, number));
+            self.combined = self
+                .combined
+                .take()
+                .and_then(|all| take_out(self.kind, &all, number));
         }
     }
 
@@ -55,7 +61,11 @@ impl Terms {
             return None;
         }
         let is_zero = self.zeros == self.numbers || (self.kind == Total::Product && self.zeros > 0);
-        if is_zero { Some(0.into()) } else { self.combined.clone() }
+        if is_zero {
+            Some(0.into())
+        } else {
+            self.combined.clone()
+        }
     }
 }
 
@@ -87,7 +97,9 @@ fn combine(total: Total, terms: &[Number]) -> Option<Number> {
 fn take_out(total: Total, all: &Number, term: &Number) -> Option<Number> {
     match (total, all.as_i128(), term.as_i128()) {
         (Total::Sum, Some(all), Some(term)) => all.checked_sub(term).map(Number::from),
-        (Total::Product, Some(all), Some(term)) if all.checked_rem(term) == Some(0) => Some((all / term).into()),
+        (Total::Product, Some(all), Some(term)) if all.checked_rem(term) == Some(0) => {
+            Some((all / term).into())
+        }
         (Total::Sum, ..) => rounded(all.to_f64() - term.to_f64()),
         (Total::Product, ..) => rounded(all.to_f64() / term.to_f64()),
     }

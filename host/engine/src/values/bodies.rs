@@ -34,12 +34,17 @@ pub fn request(schema: &Schema, value: &Value, side: Option<Side>) -> Value {
         for (name, attribute) in schema.named_parts() {
             let part = value.field(name);
             if patch::is_sent(part, attribute, side) {
-                entries.push((json_name(name, attribute).clone(), request(attribute, part, side)));
+                entries.push((
+                    json_name(name, attribute).clone(),
+                    request(attribute, part, side),
+                ));
             }
         }
         return Value::map(entries);
     }
-    let body = map_elements(schema, value, |schema, element| request(schema, element, side));
+    let body = map_elements(schema, value, |schema, element| {
+        request(schema, element, side)
+    });
     if !schema.is_set() || !body.is_present() {
         return body;
     }
@@ -55,7 +60,11 @@ pub fn inside<'a>(json: &'a Value, envelope: &[String]) -> &'a Value {
     for key in envelope {
         inner = inner.field(key);
     }
-    if matches!(inner, Value::Map(_)) { inner } else { json }
+    if matches!(inner, Value::Map(_)) {
+        inner
+    } else {
+        json
+    }
 }
 
 /// Other keys stay, as they tell an error from an object.
@@ -81,7 +90,11 @@ pub fn as_objects(schema: &Schema, value: &Value) -> Value {
     if !schema.is_object() || !value.is_present() {
         return value.clone();
     }
-    schema.object_of(schema.named_parts().map(|(name, attribute)| as_objects(attribute, value.field(name))))
+    schema.object_of(
+        schema
+            .named_parts()
+            .map(|(name, attribute)| as_objects(attribute, value.field(name))),
+    )
 }
 
 /// The object of a reply, with a value wherever the guest's model has no room for null.
@@ -103,7 +116,8 @@ pub fn with_zeros(schema: &Schema, value: &Value) -> Result<Value, ValueError> {
 fn in_place_of_null(schema: &Schema) -> Result<Value, ValueError> {
     let is_never_returned = schema.is(Flags::WRITE_ONLY | Flags::NOT_RETURNED | Flags::STATE_ONLY);
     let has_default = schema.default.is_some() && schema.refinements.not_null;
-    let needs_a_value = has_default || (schema.is_attribute && schema.presence == Presence::Required);
+    let needs_a_value =
+        has_default || (schema.is_attribute && schema.presence == Presence::Required);
     if !needs_a_value {
         return Ok(schema.absent());
     }

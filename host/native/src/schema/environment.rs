@@ -55,5 +55,5 @@ pub fn environment_key(client: &Client) -> String {
             hash.update(format!("{name:?} is {value:?}\n"));
         }
     }
-    format!("{:x}", hash.finalize())
+    hex::encode(hash.finalize())
 }

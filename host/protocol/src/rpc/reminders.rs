@@ -88,7 +88,7 @@ impl Subject<'_> {
             .chain_update(self.type_name)
             .chain_update([0])
             .chain_update(self.prior_state);
-        format!("{:x}", hash.finalize())
+        hex::encode(hash.finalize())
     }
 }
 

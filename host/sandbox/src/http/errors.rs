@@ -82,10 +82,13 @@ pub fn failure_kind(error: &Error) -> FailureKind {
         | Error::LoopDetected
         | Error::HttpResponseBodySize(_)
         | Error::TlsAlertReceived { .. } => FailureKind::Permanent,
-        Error::DnsError { .. } | Error::ConnectionRefused | Error::ConnectionTimeout | Error::DestinationUnavailable => {
+        Error::DnsError { .. }
+        | Error::ConnectionRefused
+        | Error::ConnectionTimeout
+        | Error::DestinationUnavailable => FailureKind::NotSent,
+        Error::InternalError(Some(reason)) if reason.starts_with(NOTHING_SENT) => {
             FailureKind::NotSent
         }
-        Error::InternalError(Some(reason)) if reason.starts_with(NOTHING_SENT) => FailureKind::NotSent,
         _ => FailureKind::MayHaveArrived,
     }
 }
@@ -100,7 +103,9 @@ pub fn describe(error: &Error) -> String {
         Error::HttpRequestDenied => "it is not granted".into(),
         Error::HttpRequestUriInvalid => "the URL is malformed".into(),
         Error::LoopDetected => "it was redirected too often".into(),
-        Error::HttpResponseBodySize(_) => "the body is larger than a quarter of `limits.memory_mib`".into(),
+        Error::HttpResponseBodySize(_) => {
+            "the body is larger than a quarter of `limits.memory_mib`".into()
+        }
         Error::DestinationUnavailable => "the server cannot be reached".into(),
         Error::DnsError { .. } => "the name was not found".into(),
         Error::ConnectionRefused => "the connection was refused".into(),

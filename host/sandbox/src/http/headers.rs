@@ -51,7 +51,9 @@ pub fn lists(headers: &HeaderMap, name: &str, item: &str) -> bool {
 }
 
 pub fn remove_ours(headers: &mut HeaderMap) {
-    for name in [EXPECT, RETRIES, IDEMPOTENT, TIMEOUT, REQUEST, REDIRECTED, URL, VERDICT, CREATED_ID] {
+    for name in [
+        EXPECT, RETRIES, IDEMPOTENT, TIMEOUT, REQUEST, REDIRECTED, URL, VERDICT, CREATED_ID,
+    ] {
         headers.remove(name);
     }
 }

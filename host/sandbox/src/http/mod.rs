@@ -21,12 +21,13 @@ pub(crate) use pool::Pool;
 
 use crate::instance::Scope;
 use bytes::Bytes;
-use http::{HeaderName, Request, Response, header::HOST};
+use http::{Request, Response, header::HOST};
 use outbox::Outbox;
 use std::sync::Arc;
 use url::Url;
 use wasmtime_wasi_http::{
-    DEFAULT_FORBIDDEN_HEADERS, RequestOptions, Result, WasiBody, WasiHttpHooks,
+    DEFAULT_FORBIDDEN_HEADERS, ForbiddenHeaderFilter, RequestOptions, Result, WasiBody,
+    WasiHttpHooks,
 };
 
 type Done = Box<dyn Future<Output = Result<()>> + Send>;
@@ -39,7 +40,10 @@ impl Sender {
         Self(Arc::new(Outbox::new(scope)))
     }
 
-    pub fn send_with_retries(&self, request: Request<Bytes>) -> impl Future<Output = Result<Response<Bytes>, patient::Failure>> + use<> {
+    pub fn send_with_retries(
+        &self,
+        request: Request<Bytes>,
+    ) -> impl Future<Output = Result<Response<Bytes>, patient::Failure>> + use<> {
         let outbox = self.0.clone();
         async move { patient::send(&outbox, request).await }
     }
@@ -56,8 +60,8 @@ impl WasiHttpHooks for Sender {
         false
     }
 
-    fn is_forbidden_header(&mut self, name: &HeaderName) -> bool {
-        name != HOST && DEFAULT_FORBIDDEN_HEADERS.contains(name)
+    fn forbidden_header_filter(&mut self) -> ForbiddenHeaderFilter {
+        Arc::new(|name| name != HOST && DEFAULT_FORBIDDEN_HEADERS.contains(name))
     }
 
     fn send_request(

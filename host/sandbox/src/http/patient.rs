@@ -17,10 +17,14 @@ pub struct Failure {
 }
 
 /// Gives the last reply, whatever its status.
-pub async fn send(outbox: &Outbox, mut request: Request<Bytes>) -> Result<Response<Bytes>, Failure> {
+pub async fn send(
+    outbox: &Outbox,
+    mut request: Request<Bytes>,
+) -> Result<Response<Bytes>, Failure> {
     let method = request.method().as_str();
     let label = format!("{method} {}", without_query(&request.uri().to_string()));
-    let is_idempotent = retry::is_idempotent(method) || request.headers().contains_key(headers::IDEMPOTENT);
+    let is_idempotent =
+        retry::is_idempotent(method) || request.headers().contains_key(headers::IDEMPOTENT);
     let most_retries = number(request.headers(), headers::RETRIES).unwrap_or(retry::MOST_RETRIES);
     frame_body(&mut request);
 
@@ -34,25 +38,40 @@ pub async fn send(outbox: &Outbox, mut request: Request<Bytes>) -> Result<Respon
             (None, Ok(response)) => return Ok(labelled(response, label)),
             (None, Err(error)) => {
                 let reason = errors::describe(&error);
-                let detail = retry::explain(&label, &reason, errors::failure_kind(&error), is_idempotent);
-                return Err(Failure { summary: "The request failed", detail });
+                let detail =
+                    retry::explain(&label, &reason, errors::failure_kind(&error), is_idempotent);
+                return Err(Failure {
+                    summary: "The request failed",
+                    detail,
+                });
             }
         }
         retries += 1;
     }
-    Err(Failure { summary: "Operation stopped", detail: format!("{label} was not sent.") })
+    Err(Failure {
+        summary: "Operation stopped",
+        detail: format!("{label} was not sent."),
+    })
 }
 
 /// For `wasi:http`, whose errors have little room for a reason: a failure is a reply with the verdict `no-reply`.
-pub async fn send_streamed(outbox: &Outbox, request: Request<WasiBody>) -> Result<Response<WasiBody>> {
+pub async fn send_streamed(
+    outbox: &Outbox,
+    request: Request<WasiBody>,
+) -> Result<Response<WasiBody>> {
     let (head, body) = request.into_parts();
     let body = whole(super::request::failing_if_abandoned(outbox, body), outbox).await?;
-    let response = send(outbox, Request::from_parts(head, body)).await.unwrap_or_else(|failure| {
-        let mut response = Response::new(format!("{}: {}", failure.summary, failure.detail).into());
-        *response.status_mut() = http::StatusCode::BAD_GATEWAY;
-        response.headers_mut().insert(headers::VERDICT, HeaderValue::from_static("no-reply"));
-        response
-    });
+    let response = send(outbox, Request::from_parts(head, body))
+        .await
+        .unwrap_or_else(|failure| {
+            let mut response =
+                Response::new(format!("{}: {}", failure.summary, failure.detail).into());
+            *response.status_mut() = http::StatusCode::BAD_GATEWAY;
+            response
+                .headers_mut()
+                .insert(headers::VERDICT, HeaderValue::from_static("no-reply"));
+            response
+        });
     Ok(response.map(as_stream))
 }
 
@@ -65,7 +84,10 @@ fn frame_body(request: &mut Request<Bytes>) {
     let length = request.body().len();
     let expects_body = [Method::POST, Method::PUT, Method::PATCH].contains(request.method());
     let headers = request.headers_mut();
-    for name in DEFAULT_FORBIDDEN_HEADERS.iter().chain([&header::CONTENT_LENGTH]) {
+    for name in DEFAULT_FORBIDDEN_HEADERS
+        .iter()
+        .chain([&header::CONTENT_LENGTH])
+    {
         headers.remove(name);
     }
     if length > 0 || expects_body {
@@ -76,15 +98,23 @@ fn frame_body(request: &mut Request<Bytes>) {
 async fn send_once(outbox: &Outbox, request: &Request<Bytes>) -> Result<Response<Bytes>> {
     let milliseconds = number(request.headers(), headers::TIMEOUT);
     let timeout = milliseconds.map(|milliseconds| Duration::from_millis(milliseconds.into()));
-    let options = RequestOptions { connect_timeout: timeout, first_byte_timeout: timeout, between_bytes_timeout: timeout };
+    let options = RequestOptions {
+        connect_timeout: timeout,
+        first_byte_timeout: timeout,
+        between_bytes_timeout: timeout,
+    };
     let request = request.clone().map(as_stream);
     let url = outbox.admit(&request)?;
-    let (head, body) = exchange::run(outbox, url, request, options).await?.into_parts();
+    let (head, body) = exchange::run(outbox, url, request, options)
+        .await?
+        .into_parts();
     Ok(Response::from_parts(head, whole(body, outbox).await?))
 }
 
 fn as_stream(bytes: Bytes) -> WasiBody {
-    Full::new(bytes).map_err(|never| match never {}).boxed_unsync()
+    Full::new(bytes)
+        .map_err(|never| match never {})
+        .boxed_unsync()
 }
 
 /// A guest needs room to hold a body, and then to decode it.
@@ -105,7 +135,10 @@ fn summarize(outcome: &Result<Response<Bytes>>) -> Outcome<'_> {
         Ok(response) => Outcome::Reply {
             status: response.status().as_u16(),
             was_redirected: response.headers().contains_key(headers::REDIRECTED),
-            retry_after: response.headers().get(header::RETRY_AFTER).and_then(|value| value.to_str().ok()),
+            retry_after: response
+                .headers()
+                .get(header::RETRY_AFTER)
+                .and_then(|value| value.to_str().ok()),
         },
         Err(error) => Outcome::Failure(errors::failure_kind(error)),
     }

@@ -12,7 +12,11 @@ use crate::{
 };
 use std::time::Duration;
 use tfwasm_engine::{self as engine, Call};
-use tfwasm_wit::{Value, api::aliases, codec::{marked, msgpack}};
+use tfwasm_wit::{
+    Value,
+    api::aliases,
+    codec::{marked, msgpack},
+};
 use wasmtime::{Result, format_err};
 
 /// Later than any run ends, and early enough to add to the time of day.
@@ -73,9 +77,15 @@ impl Host for InstanceData {
         }))
     }
 
-    fn lookup_json(&mut self, source: Source, expression: String) -> Result<Result<String, String>> {
+    fn lookup_json(
+        &mut self,
+        source: Source,
+        expression: String,
+    ) -> Result<Result<String, String>> {
         let found = self.call()?.lookup(source.into(), &expression);
-        Ok(found.and_then(|found| marked::encode(&Value::list(found.into_iter().map(|(_, value)| value)))))
+        Ok(found.and_then(|found| {
+            marked::encode(&Value::list(found.into_iter().map(|(_, value)| value)))
+        }))
     }
 
     fn site(&mut self) -> Result<Path> {
@@ -90,8 +100,18 @@ impl Host for InstanceData {
         Ok(self.call()?.set_private(key, json))
     }
 
-    fn record_aliases(&mut self, vocabulary: String, canonical: String, names: Vec<String>) -> Result<Result<(), String>> {
-        Ok(aliases::record(self.call()?, &vocabulary, &canonical, &names))
+    fn record_aliases(
+        &mut self,
+        vocabulary: String,
+        canonical: String,
+        names: Vec<String>,
+    ) -> Result<Result<(), String>> {
+        Ok(aliases::record(
+            self.call()?,
+            &vocabulary,
+            &canonical,
+            &names,
+        ))
     }
 
     fn identity(&mut self) -> Result<Vec<u8>> {

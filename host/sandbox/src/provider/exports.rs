@@ -27,7 +27,10 @@ macro_rules! export {
 impl Instance for RunningGuest {
     async fn configure(&mut self, config: &Value) -> Returned<Vec<u8>> {
         let config = &encode(config);
-        export!(self.run(Activity::Operation("configure")), operations.call_configure(config))
+        export!(
+            self.run(Activity::Operation("configure")),
+            operations.call_configure(config)
+        )
     }
 
     async fn create(&mut self, planned: &Value) -> Returned<Vec<u8>> {
@@ -40,7 +43,10 @@ impl Instance for RunningGuest {
     async fn read(&mut self, state: &Value) -> Returned<Vec<u8>> {
         let name = &self.type_name();
         let state = &encode(state);
-        export!(self.run(Activity::Operation("read")), operations.call_read(name, state))
+        export!(
+            self.run(Activity::Operation("read")),
+            operations.call_read(name, state)
+        )
     }
 
     async fn update(
@@ -53,13 +59,19 @@ impl Instance for RunningGuest {
         let prior = &encode(prior);
         let planned = &encode(planned);
         let changed = &Vec::from_iter(changed.iter().map(path_out));
-        export!(self.write("update"), operations.call_update(name, prior, planned, changed))
+        export!(
+            self.write("update"),
+            operations.call_update(name, prior, planned, changed)
+        )
     }
 
     async fn delete(&mut self, prior: &Value) -> Returned<()> {
         let name = &self.type_name();
         let prior = &encode(prior);
-        export!(self.run(Activity::Operation("delete")), operations.call_delete(name, prior))
+        export!(
+            self.run(Activity::Operation("delete")),
+            operations.call_delete(name, prior)
+        )
     }
 
     async fn import(&mut self, by: ImportBy<'_>) -> Returned<Vec<u8>> {
@@ -68,7 +80,10 @@ impl Instance for RunningGuest {
             ImportBy::Id(id) => operations::ImportBy::Id(id.into()),
             ImportBy::Identity(identity) => operations::ImportBy::Identity(encode(identity)),
         };
-        export!(self.run(Activity::Operation("import")), operations.call_import(name, by))
+        export!(
+            self.run(Activity::Operation("import")),
+            operations.call_import(name, by)
+        )
     }
 
     async fn upgrade(&mut self, part: Part, version: u32, old: &Value) -> Returned<Vec<u8>> {
@@ -78,35 +93,53 @@ impl Instance for RunningGuest {
             Part::Identity => operations::Part::Identity,
         };
         let old = &encode(old);
-        export!(self.run(Activity::Operation("an upgrade")), operations.call_upgrade(name, part, version, old))
+        export!(
+            self.run(Activity::Operation("an upgrade")),
+            operations.call_upgrade(name, part, version, old)
+        )
     }
 
     async fn move_state(&mut self, source: u32, old: &Value) -> Returned<Vec<u8>> {
         let name = &self.type_name();
         let old = &encode(old);
-        export!(self.run(Activity::Operation("a move")), operations.call_move_state(name, source, old))
+        export!(
+            self.run(Activity::Operation("a move")),
+            operations.call_move_state(name, source, old)
+        )
     }
 
     async fn evaluate(&mut self, config: &Value) -> Returned<Vec<u8>> {
         let subject = &self.subject();
         let config = &encode(config);
-        export!(self.run(Activity::Operation("a call")), operations.call_evaluate(subject, config))
+        export!(
+            self.run(Activity::Operation("a call")),
+            operations.call_evaluate(subject, config)
+        )
     }
 
     async fn renew(&mut self) -> Returned<()> {
         let name = &self.type_name();
-        export!(self.run(Activity::Unstoppable("renew")), operations.call_renew(name))
+        export!(
+            self.run(Activity::Unstoppable("renew")),
+            operations.call_renew(name)
+        )
     }
 
     async fn close(&mut self) -> Returned<()> {
         let name = &self.type_name();
-        export!(self.run(Activity::Unstoppable("close")), operations.call_close(name))
+        export!(
+            self.run(Activity::Unstoppable("close")),
+            operations.call_close(name)
+        )
     }
 
     async fn list(&mut self, config: &Value, whole: bool, limit: u64) -> Returned<()> {
         let name = &self.type_name();
         let config = &encode(config);
-        export!(self.run(Activity::Operation("a call")), operations.call_list(name, config, whole, limit))
+        export!(
+            self.run(Activity::Operation("a call")),
+            operations.call_list(name, config, whole, limit)
+        )
     }
 
     async fn states(&mut self, config: &Value) -> Returned<Vec<String>> {
@@ -121,7 +154,10 @@ impl Instance for RunningGuest {
 
     async fn write_state(&mut self, config: &Value, state: &str, contents: &[u8]) -> Returned<()> {
         let store = &self.state_store(config);
-        export!(self.run(STORE), state_stores.call_write(store, state, contents))
+        export!(
+            self.run(STORE),
+            state_stores.call_write(store, state, contents)
+        )
     }
 
     async fn delete_state(&mut self, config: &Value, state: &str) -> Returned<()> {
@@ -136,7 +172,10 @@ impl Instance for RunningGuest {
         operation: &str,
     ) -> Returned<String> {
         let store = &self.state_store(config);
-        export!(self.run(STORE), state_stores.call_lock(store, state, operation))
+        export!(
+            self.run(STORE),
+            state_stores.call_lock(store, state, operation)
+        )
     }
 
     async fn unlock_state(&mut self, config: &Value, state: &str, id: &str) -> Returned<()> {
@@ -164,7 +203,10 @@ impl Instance for RunningGuest {
     ) -> Returned<Modified> {
         let hook = &self.hook(hook);
         let [config, prior, planned] = &[config, prior, planned].map(encode);
-        let hooks::Modified { planned, replace } = export!(self.run(Activity::Hook), hooks.call_modify(hook, config, prior, planned))?;
+        let hooks::Modified { planned, replace } = export!(
+            self.run(Activity::Hook),
+            hooks.call_modify(hook, config, prior, planned)
+        )?;
         Ok(Modified {
             planned,
             replace: replace.into_iter().map(path_in).collect(),

@@ -47,7 +47,12 @@ impl ProviderGuest {
 
     pub async fn describe(&self) -> Result<String, String> {
         let scope = Scope::new(&self.new_tenant(&Value::Null, Access::None), None);
-        let described = async { LiveInstance::start(&scope, Allocation::Fresh).await?.describe(&scope).await };
+        let described = async {
+            LiveInstance::start(&scope, Allocation::Fresh)
+                .await?
+                .describe(&scope)
+                .await
+        };
         described.await.map_err(|error| error.to_string())
     }
 }

@@ -46,11 +46,7 @@ pub struct LiveInstance {
 impl LiveInstance {
     pub async fn start(scope: &Arc<Scope>, allocation: Allocation) -> Result<Self, Diagnostic> {
         let unusable = |detail| Diagnostic::error("Cannot load a guest", detail);
-        let loaded = scope
-            .tenant
-            .component
-            .load(allocation)
-            .map_err(unusable)?;
+        let loaded = scope.tenant.component.load(allocation).map_err(unusable)?;
         let WorldExports::Provider(indices) = &loaded.exports else {
             return Err(unusable(format!("The {} is a modifier.", scope.tenant.who)));
         };
@@ -85,7 +81,11 @@ impl LiveInstance {
     }
 
     pub fn state_stores(&mut self) -> Result<(state_stores::Guest, &mut Store<InstanceData>)> {
-        let indices = self.indices.stores.as_ref().ok_or_else(|| not_exported("state-stores"))?;
+        let indices = self
+            .indices
+            .stores
+            .as_ref()
+            .ok_or_else(|| not_exported("state-stores"))?;
         let state_stores = indices.load(&mut self.store, &self.instance)?;
         Ok((state_stores, &mut self.store))
     }
@@ -94,7 +94,11 @@ impl LiveInstance {
         let hooks = match self.hooks.take() {
             Some(hooks) => hooks,
             None => {
-                let indices = self.indices.hooks.as_ref().ok_or_else(|| not_exported("hooks"))?;
+                let indices = self
+                    .indices
+                    .hooks
+                    .as_ref()
+                    .ok_or_else(|| not_exported("hooks"))?;
                 Box::new(indices.load(&mut self.store, &self.instance)?)
             }
         };
@@ -103,7 +107,9 @@ impl LiveInstance {
 }
 
 fn not_exported(interface: &str) -> wasmtime::Error {
-    wasmtime::format_err!("its description needs the interface `{interface}`, which it does not export")
+    wasmtime::format_err!(
+        "its description needs the interface `{interface}`, which it does not export"
+    )
 }
 
 pub struct RunningGuest {
@@ -139,9 +145,14 @@ impl RunningGuest {
     ) -> Returned<T> {
         let deadline = self.deadline(activity);
         let scope = &self.scope;
-        scope.stop.ignore(matches!(activity, Activity::Unstoppable(_)));
+        scope
+            .stop
+            .ignore(matches!(activity, Activity::Unstoppable(_)));
         loop {
-            let live = self.instance.as_mut().map_err(|ending| Failure::Fatal(ending.clone()))?;
+            let live = self
+                .instance
+                .as_mut()
+                .map_err(|ending| Failure::Fatal(ending.clone()))?;
             let runtime = live.runtime;
             let guest_code = async {
                 let outcome = export(live, arguments).await;
@@ -158,9 +169,12 @@ impl RunningGuest {
                     scope.warn_of_refusals();
                     return Ok(returned);
                 }
-                Ok(Err(error)) => return Err(Failure::Returned(scope.refusals.add_to(error.into()))),
+                Ok(Err(error)) => {
+                    return Err(Failure::Returned(scope.refusals.add_to(error.into())));
+                }
                 Err(ending) => {
-                    let has_outgrown_its_slot = live.allocation == Allocation::Pooled && live.store.data().memory.failed_to_grow;
+                    let has_outgrown_its_slot = live.allocation == Allocation::Pooled
+                        && live.store.data().memory.failed_to_grow;
                     // Dropping the store frees its locks and closes its sockets.
                     self.instance = Err(ending);
                     if has_outgrown_its_slot {

@@ -62,7 +62,11 @@ fn check(wasm: &[u8]) -> Result<()> {
 }
 
 /// Compiles for the baseline CPU of a target triple, by default this host's.
-pub fn precompile(wasm: &[u8], triple: Option<&str>, functions: Option<&Arc<FunctionCache>>) -> Result<Vec<u8>> {
+pub fn precompile(
+    wasm: &[u8],
+    triple: Option<&str>,
+    functions: Option<&Arc<FunctionCache>>,
+) -> Result<Vec<u8>> {
     check(wasm)?;
     let mut settings = settings_for(triple)?;
     // The map from native code back to the component leads a stack trace to its lines.

@@ -8,7 +8,7 @@ use wasmtime_environ::wasmparser::{Parser, Payload};
 pub(crate) struct DebugInfo<'a> {
     sections: HashMap<&'a str, &'a [u8]>,
     /// Where that module's code lies in the component.
-    code: Range<usize>,
+    code: Range<u64>,
 }
 
 impl<'a> DebugInfo<'a> {
@@ -16,7 +16,9 @@ impl<'a> DebugInfo<'a> {
         let mut module = Self::default();
         for payload in Parser::new(0).parse_all(wasm) {
             match payload.ok()? {
-                Payload::CodeSectionStart { range, .. } => module.code = range,
+                Payload::CodeSectionStart {
+                    unchecked_range, ..
+                } => module.code = unchecked_range,
                 Payload::CustomSection(section) => {
                     module.sections.insert(section.name(), section.data());
                 }
@@ -37,8 +39,9 @@ impl<'a> DebugInfo<'a> {
 
     /// DWARF counts from the start of the module's code, and wasmtime from the start of the component.
     pub fn address(&self, offset: usize) -> Option<u64> {
+        let offset = offset as u64;
         self.code
             .contains(&offset)
-            .then(|| (offset - self.code.start) as u64)
+            .then(|| offset - self.code.start)
     }
 }

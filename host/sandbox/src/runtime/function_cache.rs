@@ -16,14 +16,19 @@ pub struct FunctionCache {
 impl FunctionCache {
     /// Damaged bytes give an empty cache. Like precompiled code, they must come from a private folder.
     pub fn from_bytes(bytes: Vec<u8>) -> Self {
-        Self { earlier: parse(bytes.into()).unwrap_or_default(), ..Self::default() }
+        Self {
+            earlier: parse(bytes.into()).unwrap_or_default(),
+            ..Self::default()
+        }
     }
 
     /// None if the earlier bytes hold nearly all of it, and so are not worth replacing.
     pub fn to_bytes(&self) -> Option<Vec<u8>> {
         let current = crate::lock(&self.current);
         let size = |is_new: bool| -> usize {
-            let entries = current.iter().filter(|(key, _)| self.earlier.contains_key(*key) != is_new);
+            let entries = current
+                .iter()
+                .filter(|(key, _)| self.earlier.contains_key(*key) != is_new);
             entries.map(|(_, code)| code.len()).sum()
         };
         if size(true) < size(false) / 100 {

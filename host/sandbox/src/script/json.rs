@@ -1,7 +1,10 @@
 //! The WIT interface `json`.
 
 use crate::{
-    bindings::{path_out, tfwasm::plugin::{json::Host, types}},
+    bindings::{
+        path_out,
+        tfwasm::plugin::{json::Host, types},
+    },
     instance::InstanceData,
 };
 use tfwasm_wit::{
@@ -13,8 +16,16 @@ type Answer<T> = wasmtime::Result<Result<T, String>>;
 
 impl Host for InstanceData {
     fn to_json(&mut self, value: Vec<u8>, value_type: String) -> Answer<String> {
-        let decode = || msgpack::decode_with(&value, &Type::from_json(value_type.as_bytes())?, Strays::Ignore);
-        Ok(decode().map_err(|error| error.to_string()).and_then(|value| marked::encode(&value)))
+        let decode = || {
+            msgpack::decode_with(
+                &value,
+                &Type::from_json(value_type.as_bytes())?,
+                Strays::Ignore,
+            )
+        };
+        Ok(decode()
+            .map_err(|error| error.to_string())
+            .and_then(|value| marked::encode(&value)))
     }
 
     fn from_json(&mut self, json: String, value_type: String) -> Answer<Vec<u8>> {
@@ -26,7 +37,10 @@ impl Host for InstanceData {
     }
 
     fn to_plain(&mut self, json: String) -> Answer<String> {
-        let write = |value| serde_json::to_string(&value).map_err(|_| "A value that is not known yet cannot be JSON".into());
+        let write = |value| {
+            serde_json::to_string(&value)
+                .map_err(|_| "A value that is not known yet cannot be JSON".into())
+        };
         Ok(marked::decode(&json).and_then(write))
     }
 
@@ -48,7 +62,9 @@ fn locate(value_type: &str, steps: &[String]) -> Result<(Path, Type), ValueError
     let mut path = Path::default();
     for text in steps {
         let step = match (root.at(&path)?, text.parse()) {
-            (Type::Set(_), _) => return Err(ValueError::new("the elements of a set have no address")),
+            (Type::Set(_), _) => {
+                return Err(ValueError::new("the elements of a set have no address"));
+            }
             (Type::List(_) | Type::Tuple(_) | Type::Dynamic, Ok(index)) => Step::Index(index),
             (Type::Map(_), _) => Step::Key(text.into()),
             _ => Step::Attribute(text.into()),

@@ -179,8 +179,8 @@ impl HostResolveAddressStream for Lookup<'_> {
         self.0.sockets().subscribe(stream)
     }
 
-    fn drop(&mut self, stream: Resource<ResolveAddressStream>) -> Result<()> {
-        HostResolveAddressStream::drop(&mut self.0.sockets(), stream)
+    async fn drop(&mut self, stream: Resource<ResolveAddressStream>) -> Result<()> {
+        HostResolveAddressStream::drop(&mut self.0.sockets(), stream).await
     }
 }
 

@@ -6,7 +6,10 @@ mod timeouts;
 use std::sync::Arc;
 use tfwasm_wit::{
     Refinements, Text,
-    schema::{AttributeModifier, Definition, Kind, Node, Presence, Shape, Syntax, edit::{children, make_plain, remove_rules, visit}},
+    schema::{
+        AttributeModifier, Definition, Kind, Node, Presence, Shape, Syntax,
+        edit::{children, make_plain, remove_rules, visit},
+    },
 };
 
 pub fn apply_conventions(definition: &mut Definition) {
@@ -28,7 +31,12 @@ pub fn apply_conventions(definition: &mut Definition) {
         remove_rules(older);
     }
     if let Some(identity) = &mut definition.identity {
-        for schema in identity.history.older.values_mut().chain([&mut identity.schema]) {
+        for schema in identity
+            .history
+            .older
+            .values_mut()
+            .chain([&mut identity.schema])
+        {
             complete_root(schema, kind);
             remove_rules(schema);
         }

@@ -27,9 +27,9 @@ fn defaults_come_from_literals_variables_children_and_hooks() {
         "title": from(json!({"hook": {"id": 0}})),
     });
     let bench = Bench::with_guest(resource(attributes), |call, _| {
-        Ok(Reply::Bytes(
-            call.lookup(Source::Config, "name").unwrap().remove(0).1,
-        ))
+        Ok(Reply::Bytes(tfwasm_wit::codec::msgpack::encode(
+            &call.lookup(Source::Config, "name").unwrap()[0].1,
+        )))
     });
     let planned =
         json!({"region": "west", "zone": "z", "listen": {"port": 80}, "name": "n", "title": "n"});

@@ -10,7 +10,7 @@ mod replacement;
 use crate::support::*;
 use serde_json::{Value as Json, json};
 use tfwasm_engine::{Call, Failure, ImportBy, Private, Source};
-use tfwasm_wit::{Diagnostic, Path, Type, Value, codec::msgpack};
+use tfwasm_wit::{Diagnostic, Path, Value, codec::msgpack};
 
 fn any_case() -> Json {
     json!({"equality": {"format": "case_insensitive"}})

@@ -57,13 +57,7 @@ fn a_hook_in_a_set_sees_its_own_element_and_nothing_more() {
     let bench = Bench::with_guest(
         resource(json!({"prefix": {}, "rules": nested("set", element)})),
         |call: &Call, _| {
-            let text = |expression| {
-                msgpack::decode(
-                    &call.lookup(Source::Config, expression).unwrap()[0].1,
-                    &Type::String,
-                )
-                .unwrap()
-            };
+            let text = |expression| call.lookup(Source::Config, expression).unwrap().remove(0).1;
             assert_eq!(
                 call.lookup(Source::Plan, "nope").unwrap_err(),
                 "the schema has nothing at `nope`"

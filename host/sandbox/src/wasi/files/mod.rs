@@ -136,7 +136,11 @@ pub fn link(linker: &mut Linker<InstanceData>) -> Result<()> {
     routed!("stat-at", ReadOnly, stat_at(follow: PathFlags, _) or Ok(PASSAGE));
     routed!("metadata-hash-at", ReadOnly, metadata_hash_at(follow: PathFlags, _) or Ok(PASSAGE_HASH));
     routed!("readlink-at", ReadOnly, readlink_at(_) or Err(ErrorCode::Invalid.into()));
-    routed!("set-times-at", ReadWrite, set_times_at(follow: PathFlags, _, read: NewTimestamp, written: NewTimestamp));
+    routed!(
+        "set-times-at",
+        ReadWrite,
+        set_times_at(follow: PathFlags, _, read: NewTimestamp, written: NewTimestamp)
+    );
     routed!("create-directory-at", ReadWrite, create_directory_at(_));
     routed!("remove-directory-at", ReadWrite, remove_directory_at(_));
     routed!("unlink-file-at", ReadWrite, unlink_file_at(_));

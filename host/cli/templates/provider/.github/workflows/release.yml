@@ -32,7 +32,8 @@ jobs:
           sha256sum --check SHA256SUMS
           for archive in *.tar.gz; do tar -xzf "$archive"; done
           echo "$PWD/linux_amd64" >>"$GITHUB_PATH"
-          rustup target add wasm32-wasip2
+
+      - __set_up__
 
       # Apart from signing, so that no dependency's build script runs while the key is here.
       - name: Build
