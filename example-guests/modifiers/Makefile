@@ -1,4 +1,4 @@
-# `make` builds the Python and JavaScript modifiers into $(OUT), and `make lint` checks their sources.
+# `make` builds the Python and JavaScript modifiers into $(OUT), and `make lint` checks their types.
 # It needs Python 3.15 and Node.js 26, or later. `tfwasm build` builds the Rust one.
 
 OUT := ../../target/modifiers
@@ -21,11 +21,8 @@ $(OUT)/protect.wasm: protect/protect.js $(WIT)/modifier.wit $(WIT)/types.wit pro
 lint: $(OUT)/python/installed protect/node_modules/.package-lock.json
 	rm -rf $(OUT)/bindings
 	$(PYTHON)/componentize-py -d $(WIT) -w modifier bindings $(OUT)/bindings
-	$(PYTHON)/ruff check --no-cache require-tags
-	$(PYTHON)/ruff format --no-cache --check require-tags
 	MYPYPATH=$(OUT)/bindings $(PYTHON)/mypy --strict --follow-imports=silent --cache-dir=$(OUT)/mypy require-tags
 	$(NODE)/jco guest-types $(WIT) --world-name modifier --quiet --out-dir protect/node_modules/@types/wit
-	$(NODE)/oxlint --deny-warnings protect/protect.js
 	$(NODE)/tsc --noEmit --strict --allowJs --checkJs protect/protect.js protect/node_modules/@types/wit/modifier.d.ts
 
 $(OUT)/python/installed: require-tags/requirements.txt

@@ -12,13 +12,13 @@ pub const SHAPES: [&str; 4] = ["set", "list", "map", "deep"];
 const SIZES: [usize; 3] = [1_000, 10_000, 100_000];
 const CALLS: [&str; 5] = ["validate", "upgrade", "read", "plan", "apply"];
 
-struct Cost {
+pub struct Cost {
     calls: [f64; CALLS.len()],
-    memory: f64,
+    pub memory: f64,
 }
 
 impl Cost {
-    fn total(&self) -> f64 {
+    pub fn total(&self) -> f64 {
         self.calls.iter().sum()
     }
 }
@@ -85,7 +85,7 @@ fn round(inputs: &[Input; 3], provider: &Provider, resource_type: &str) -> [Cost
 }
 
 /// The calls that lead up to an update's apply. Its configuration has the elements in reverse, and another name.
-struct Input([Call; 4]);
+pub struct Input([Call; 4]);
 
 impl Input {
     fn new(shape: &str, size: usize, spelling: &str) -> Self {
@@ -104,7 +104,12 @@ impl Input {
                 .collect(),
             true,
         );
-        let json = format!(r#"{{"title":"old","items":{stored}}}"#).into();
+        Self::of(stored, written, "title")
+    }
+
+    /// `old_name` is what the stored JSON calls the attribute `name`.
+    pub fn of(stored: Value, written: Value, old_name: &str) -> Self {
+        let json = format!(r#"{{"{old_name}":"old","items":{stored}}}"#).into();
         let state = encode(json!({ "name": "old", "items": stored }));
         let config = encode(json!({ "name": "new", "items": written }));
         Self([
@@ -124,7 +129,7 @@ impl Input {
     }
 
     /// In a new process, as each command has.
-    fn cost(&self, provider: &Provider, resource_type: &str) -> Cost {
+    pub fn cost(&self, provider: &Provider, resource_type: &str) -> Cost {
         let mut session = EngineResponder::start(provider);
         let [validate, upgrade, read, plan] = self
             .0

@@ -4,6 +4,7 @@ mod blocklist;
 mod breadth;
 mod calls;
 mod chart;
+mod edits;
 mod everyday;
 mod growth;
 mod measure;
@@ -11,6 +12,7 @@ mod natives;
 mod plans;
 mod report;
 mod rpcs;
+mod shapes;
 mod sharing;
 mod workload;
 
@@ -42,18 +44,26 @@ pub struct Bench {
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Section {
-    /// `terraform plan` of each workload, and the package's size
+    /// `terraform plan` of each workload in each language, and the package's size
     Plans,
     /// Each RPC on its own, with a check that both providers answer alike
     Rpcs,
     /// Collections of 1,000 to 100,000 elements
     Growth,
+    /// Each rule on 1,000 and 10,000 elements
+    Shapes,
+    /// One sensitive string of 4 and 40 MiB
+    String,
+    /// Precompiling in each language, at first and after an edit
+    Edits,
     /// A plan that edits one member of a large set, under the real client
     Blocklist,
     /// A provider of 1,000 resource types
     Breadth,
-    /// Ten providers in one process, and modifiers
+    /// Ten providers in one process
     Sharing,
+    /// What a sandboxed modifier adds to a plan of 500 resources
+    Modifiers,
     /// Apply, import, data sources, functions, list, HTTP, `random` and the commands
     Everyday,
     /// The real aws provider, directly and through tfwasm
@@ -117,6 +127,10 @@ fn main() {
             Section::Plans => plans::run(&bench),
             Section::Rpcs => rpcs::run(&bench),
             Section::Growth => growth::run(&bench),
+            Section::Shapes => shapes::run(&bench),
+            Section::String => shapes::large_string(&bench),
+            Section::Edits => edits::run(&bench),
+            Section::Modifiers => sharing::modifiers(&bench),
             Section::Blocklist => blocklist::run(&bench),
             Section::Breadth => breadth::run(&bench),
             Section::Sharing => sharing::run(&bench),

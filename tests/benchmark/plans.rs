@@ -8,12 +8,28 @@ use crate::{Bench, chart};
 
 pub fn run(bench: &Bench) {
     let providers = bench.rivals();
+    let [python, typescript] =
+        ["python", "typescript"].map(|it| bench.install(&format!("example-guests/{it}/load")));
+    let everyone = [
+        providers[0].clone(),
+        providers[1].clone(),
+        python,
+        typescript,
+    ];
+    let mut scripts = Table::new(
+        "Workload | Python: provider CPU | Wall time | TypeScript: provider CPU | Wall time",
+    );
     let mut table =
         Table::new("Workload | Wall time | Provider CPU | Peak memory | Client's own CPU");
     let mut bars = Vec::new();
     for workload in &bench.workloads {
-        let tests = workload.applied(&providers);
-        let [ours, go] = bench.race(&tests, empty_plan);
+        let tests = workload.applied(&everyone);
+        let [ours, go, python, typescript] = bench.race(&tests, empty_plan);
+        let beside_go = [python, typescript].into_iter().flat_map(|it| {
+            [[it.provider_cpu, go.provider_cpu], [it.wall, go.wall]]
+                .map(|pair| versus(pair, seconds))
+        });
+        scripts.row([workload.to_string()].into_iter().chain(beside_go));
         let mut peaks = tests
             .into_iter()
             .zip(&providers)
@@ -29,14 +45,17 @@ pub fn run(bench: &Bench) {
         bars.push((workload.to_string(), [ours, go]));
     }
     bench.publish("plans", table);
+    bench.publish("scripts", scripts);
     bench.publish_chart(&chart::draw(&bars));
 
-    let sizes = providers.map(|provider| size(&provider.package()) as f64);
+    let [ours, go, python, typescript] = everyone.map(|provider| size(&provider.package()) as f64);
     bench.publish(
         "size",
         format!(
-            "The installed `load` package: {}.\n",
-            versus(sizes, megabytes)
+            "The installed `load` package: {}. In Python it has {}, and in TypeScript {}.\n",
+            versus([ours, go], megabytes),
+            megabytes(python),
+            megabytes(typescript)
         ),
     );
 }

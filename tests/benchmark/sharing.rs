@@ -8,7 +8,7 @@ use rustix::process::{Pid, Signal, kill_process};
 use sha2::{Digest, Sha256};
 use tfwasm_tests::{Client, Provider, root};
 
-use crate::measure::{EMPTY_PLAN, median, peak_memory, provider_peaks, time};
+use crate::measure::{EMPTY_PLAN, empty_plan, median, peak_memory, provider_peaks};
 use crate::report::{Table, megabytes, seconds, versus};
 use crate::workload::Workload;
 use crate::{Bench, terraform};
@@ -23,7 +23,6 @@ pub fn run(bench: &Bench) {
         megabytes((ten - one) / 9.0)
     );
     bench.publish("sharing", result);
-    modifiers(bench);
 }
 
 fn resource(number: usize, provider: &str) -> String {
@@ -107,7 +106,7 @@ fn ten_processes(peer: &Provider) -> f64 {
     provider_peaks(tf, peer).iter().rev().take(10).sum()
 }
 
-fn modifiers(bench: &Bench) {
+pub fn modifiers(bench: &Bench) {
     let from_root = |path: &str| format!("source = {:?}\n", root().join(path));
     let pinned = |path: &str| {
         let component =
@@ -120,17 +119,27 @@ fn modifiers(bench: &Bench) {
     };
     let on_tags =
         |right: &str| format!("attach = ['load_*.tags']\nmay = ['{right}']\nconfig.keys = ['env']");
+    let reviewing =
+        |path: &str| from_root(path) + &on_tags("deny").replace("keys = ['env']", "owner = 'ops'");
     let modifiers = [
         (
-            "`ignore-keys`, in Rust",
-            from_root("example-guests/modifiers/ignore-keys") + &on_tags("keep-prior"),
+            "Rust",
+            from_root("tests/guests/scripted-modifier") + "attach = ['load_*']\nmay = ['deny']",
         ),
         (
-            "`require-tags`, in Python",
+            "Python",
+            reviewing("tests/script-guests/python/tidy/tidy.py"),
+        ),
+        (
+            "TypeScript",
+            reviewing("tests/script-guests/typescript/tidy/tidy.ts"),
+        ),
+        (
+            "`require-tags`, Python with no SDK",
             pinned("target/modifiers/require-tags.wasm") + &on_tags("deny"),
         ),
         (
-            "`protect`, in JavaScript",
+            "`protect`, JavaScript with no SDK",
             pinned("target/modifiers/protect.wasm") + "attach = ['load_*']\nmay = ['deny']",
         ),
     ];
@@ -139,7 +148,7 @@ fn modifiers(bench: &Bench) {
         .to_owned()
         + &from_root("example-guests/load");
     let mut table = Table::new(
-        "Modifier | Plan | Wall time, with and without | Added | Provider CPU, with and without",
+        "Modifier | Wall time, with and without | Added | Provider CPU, with and without",
     );
     for (name, entry) in modifiers {
         let providers = [format!("{load}[[modifier]]\n{entry}"), load.clone()];
@@ -147,26 +156,17 @@ fn modifiers(bench: &Bench) {
             providers.map(|manifest| Provider::from_manifest(bench.tfwasm(), &manifest));
         let workload = Workload::plain(500);
         let tests = workload.applied(&providers);
-        for (plan, team) in [
-            ("No change", "network"),
-            ("Every tag map edited", "storage"),
-        ] {
-            for tf in &tests {
-                tf.config(workload.config().replace("network", team));
-            }
-            let [with, without] = bench.race(&tests, |tf| time(tf.command(&["plan"])));
-            table.row([
-                name.into(),
-                plan.into(),
-                format!("{} / {}", seconds(with.wall), seconds(without.wall)),
-                format!("{:+.0}%", (with.wall / without.wall - 1.0) * 100.0),
-                format!(
-                    "{} / {}",
-                    seconds(with.provider_cpu),
-                    seconds(without.provider_cpu)
-                ),
-            ]);
-        }
+        let [with, without] = bench.race(&tests, empty_plan);
+        table.row([
+            name.into(),
+            format!("{} / {}", seconds(with.wall), seconds(without.wall)),
+            format!("{:+.0}%", (with.wall / without.wall - 1.0) * 100.0),
+            format!(
+                "{} / {}",
+                seconds(with.provider_cpu),
+                seconds(without.provider_cpu)
+            ),
+        ]);
     }
     bench.publish("modifiers", table);
 }

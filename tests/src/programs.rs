@@ -12,14 +12,7 @@ pub fn root() -> &'static Path {
 
 /// The `tfwasm` that was built with these tests, unless the variable `TFWASM` names another.
 pub fn tfwasm() -> PathBuf {
-    let built = || {
-        env::current_exe()
-            .unwrap()
-            .ancestors()
-            .nth(2)
-            .unwrap()
-            .join("tfwasm")
-    };
+    let built = || tfwasm_testing::profile_folder().join("tfwasm");
     let path = env::var_os("TFWASM").map_or_else(built, PathBuf::from);
     assert!(
         path.exists(),

@@ -12,7 +12,9 @@ _SYNTAXES = {"block": "block", "group": "group", "plain": "value"}
 
 def apply_declaration(declaration: Declaration, schema: Schema) -> None:
     default = declaration.default
-    if not any(default is nothing for nothing in (NO_DEFAULT, None, UNKNOWN)):
+    if default is None and schema.node["presence"] == "required":
+        schema.node["presence"] = "optional"
+    elif not any(default is nothing for nothing in (NO_DEFAULT, None, UNKNOWN)):
         set_default(schema, {"static": default})
     for name, setting in declaration.options.items():
         if setting is not False:

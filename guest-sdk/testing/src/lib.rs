@@ -37,6 +37,8 @@ mod workdir;
 pub use diagnostic::Diagnostic;
 pub use events::Action;
 pub use outcome::Outcome;
+#[doc(hidden)]
+pub use programs::profile_folder;
 pub use provider::Provider;
 pub use running::Running;
 pub use serde_json::{Value, json};

@@ -28,3 +28,13 @@ fn on_path(name: &str) -> Option<PathBuf> {
         .map(|folder| folder.join(&file))
         .find(|program| program.is_file())
 }
+
+/// The folder such as `target/debug` that the running test lies in, at whatever depth.
+pub fn profile_folder() -> PathBuf {
+    let test = env::current_exe().expect("the test's own path");
+    let found = test
+        .ancestors()
+        .find(|folder| folder.join(".cargo-lock").exists())
+        .or(test.parent());
+    found.expect("a test lies in a folder").into()
+}

@@ -165,14 +165,8 @@ impl Build {
     }
 }
 
-/// A folder in cargo's target directory, found from `target/PROFILE/deps/TEST`.
 fn mirrors() -> PathBuf {
-    let test = std::env::current_exe().expect("the test's own path");
-    let mirrors = test
-        .ancestors()
-        .nth(2)
-        .expect("a test in cargo's target directory")
-        .join("tfwasm-testing");
+    let mirrors = programs::profile_folder().join("tfwasm-testing");
     fs::create_dir_all(&mirrors).expect("a folder for mirrors");
     mirrors
 }

@@ -53,8 +53,9 @@ const refuseNativeCode = {
     const refuse = (what) => ({
       errors: [{ text: `${what}, which cannot run in a WebAssembly component; use a package that works in a browser` }],
     });
-    hooks.onResolve({ filter: /\.node$|^(bindings|node-gyp-build|node-pre-gyp|@mapbox\/node-pre-gyp)$/ }, ({ importer }) =>
-      refuse(`${packageOf(importer)} has native code`),
+    hooks.onResolve(
+      { filter: /\.node$|^(bindings|node-gyp-build|node-pre-gyp|@mapbox\/node-pre-gyp)$/ },
+      ({ importer }) => refuse(`${packageOf(importer)} has native code`),
     );
     hooks.onResolve({ filter: /^[a-z_/:]+$/ }, async ({ path, importer, kind, resolveDir, pluginData }) => {
       if (!isBuiltin(path) || pluginData === "asked") {
@@ -62,7 +63,9 @@ const refuseNativeCode = {
       }
       // A package may have a stand-in of that name, or a `browser` field that leaves it out.
       const found = await hooks.resolve(path, { importer, kind, resolveDir, pluginData: "asked" });
-      return found.errors.length === 0 ? undefined : refuse(`${packageOf(importer)} needs Node.js's own native "${path}"`);
+      return found.errors.length === 0
+        ? undefined
+        : refuse(`${packageOf(importer)} needs Node.js's own native "${path}"`);
     });
   },
 };

@@ -17,7 +17,11 @@ export async function authorsLines(code, file) {
   const lines = {};
   for (const [index, line] of code.split("\n").entries()) {
     const entry = map.findEntry(index, line.length - line.trimStart().length);
-    if ("originalSource" in entry && entry.generatedLine === index && !/node_modules|<stdin>/.test(entry.originalSource)) {
+    if (
+      "originalSource" in entry &&
+      entry.generatedLine === index &&
+      !/node_modules|<stdin>/.test(entry.originalSource)
+    ) {
       const source = relative(process.cwd(), resolve(dirname(file), decodeURIComponent(entry.originalSource)));
       lines[index + 1] = `${source.replaceAll("\\", "/")}:${entry.originalLine + 1}`;
     }

@@ -2,10 +2,12 @@
 //
 // The folder holds `wit`, and gets `component.wasm` and `inputs.json`, the files that went into it.
 
-import { readFile, writeFile } from "node:fs/promises";
+import { mkdtempDisposable, readFile, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { componentize } from "@bytecodealliance/componentize-js";
+import { _addPreopen } from "@bytecodealliance/preview2-shim/filesystem";
 import { bundle } from "./bundle.js";
 import { authorsLines } from "./lines.js";
 
@@ -53,13 +55,18 @@ async function main() {
   const { world, interfaces, lines } = await chooseExports();
   const witPath = join(folder, "wit");
   const version = /@([\d.]+);/.exec(await readFile(join(witPath, "types.wit"), "utf8"))?.[1] ?? "";
-  const sourcePath = join(folder, "bundle.js");
-  const inputs = await bundle(lines.join("\n"), sourcePath, { interfaces, version });
+  const bundled = join(folder, "bundle.js");
+  const inputs = await bundle(lines.join("\n"), bundled, { interfaces, version });
+  const code = await readFile(bundled, "utf8");
+  const table = JSON.stringify(await authorsLines(code, bundled));
 
-  const code = await readFile(sourcePath, "utf8");
-  const table = JSON.stringify(await authorsLines(code, sourcePath));
+  // The compiler cannot take a path with a space in it, which a project's may have.
+  await using scratch = await mkdtempDisposable(join(tmpdir(), "tfwasm-"));
+  const sourcePath = join(scratch.path, "bundle.js");
   await writeFile(sourcePath, `${code}\nconst TFWASM_LINES = ${table};\n`);
 
+  // The compiler is itself a component, and sees no file until it is shown them.
+  _addPreopen("/", process.platform === "win32" ? "//" : "/");
   const { component } = await componentize({
     sourcePath,
     witPath,

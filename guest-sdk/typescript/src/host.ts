@@ -22,7 +22,8 @@ export function ask<Arguments extends unknown[], Result>(
   try {
     return question(...given);
   } catch (error) {
-    if (error instanceof Object && "payload" in error) {
+    // It comes from another realm, so `instanceof` would not know it.
+    if (typeof error === "object" && error !== null && "payload" in error) {
       throw asError(error.payload as Reason);
     }
     throw error;
@@ -36,5 +37,7 @@ function asError(reason: Reason): ProviderError {
   if ("summary" in reason) {
     return new ProviderError(reason.summary, { detail: reason.detail });
   }
-  return reason.tag === "failed" ? new ProviderError("The helper program failed", { detail: reason.val }) : new Stopped();
+  return reason.tag === "failed"
+    ? new ProviderError("The helper program failed", { detail: reason.val })
+    : new Stopped();
 }

@@ -24,7 +24,12 @@ export function fromData<S extends AnySchema>(schema: S, data: unknown, { writte
 /** Sets how every client connects to this origin from now on. `identity` is a certificate chain and its key, in PEM. */
 export function configureTls(
   url: string,
-  settings: { ca?: string | null; identity?: [string, string] | null; serverName?: string | null; insecure?: boolean | null },
+  settings: {
+    ca?: string | null;
+    identity?: [string, string] | null;
+    serverName?: string | null;
+    insecure?: boolean | null;
+  },
 ): void {
   if (settings.ca || settings.identity) {
     ask(services.setTls, url, { ca: settings.ca ?? undefined, identity: settings.identity ?? undefined });

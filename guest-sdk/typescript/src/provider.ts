@@ -82,7 +82,8 @@ export function resource<S extends AnySchema, Identity extends AnySchema = never
     timeouts_attribute: options.timeoutsAttribute,
     history: history(options.upgrades),
     identity: identity(schema, options),
-    import: importer && (typeof importer === "string" ? { passthrough: importer } : { custom: { form: importer.form } }),
+    import:
+      importer && (typeof importer === "string" ? { passthrough: importer } : { custom: { form: importer.form } }),
     satisfied: satisfies && register("An import may already meet these settings.", schema, satisfies),
     moves: options.moves?.map(({ from, version = 0, convert }) => {
       const parts = from.split("/");
@@ -171,7 +172,10 @@ export function func<
     /** The name and schema of all further arguments. */
     variadic?: [string, Rest];
     returns: Returns;
-    run(given: { [Key in keyof Parameters]: Planned<Parameters[Key]> }, rest: State<Rest>[]): Eventually<State<Returns>>;
+    run(
+      given: { [Key in keyof Parameters]: Planned<Parameters[Key]> },
+      rest: State<Rest>[],
+    ): Eventually<State<Returns>>;
   },
 ): Definition {
   const { description = "", variadic, returns } = options;
@@ -229,7 +233,11 @@ export function provider<Block extends AnySchema = never>(options: {
   const definitions = [...options.definitions];
   if (config !== undefined) {
     const description = { kind: "provider", name: "", schema: config.node, operations: configure ? ["configure"] : [] };
-    definitions.push({ description, schema: config, evaluate: (given, cx) => configure?.(given, cx as Context<Block>) });
+    definitions.push({
+      description,
+      schema: config,
+      evaluate: (given, cx) => configure?.(given, cx as Context<Block>),
+    });
   }
   return { world: "provider", definitions, asks };
 }

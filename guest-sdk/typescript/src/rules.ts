@@ -50,7 +50,8 @@ function combination<T, Inner>(name: string, validators: Validator<Inner>[]): Va
 export const length = (range: Range<number>): Validator<string> => data({ length: range });
 export const byteLength = (range: Range<number>): Validator<string> => data({ byte_length: range });
 /** The host's regular expressions have Rust's syntax. `message` is shown in its place: "must start with a letter". */
-export const matches = (pattern: string, message?: string): Validator<string> => data({ matches: { pattern, message } });
+export const matches = (pattern: string, message?: string): Validator<string> =>
+  data({ matches: { pattern, message } });
 /** Checks the format, but compares exactly. */
 export const validAs = (format: Format): Validator<string> => data({ format });
 export const oneOfIgnoringCase = (...values: string[]): Validator<string> => data({ one_of_ignoring_case: values });

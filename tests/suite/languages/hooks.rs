@@ -43,11 +43,11 @@ fn a_modifier_sets_a_default_keeps_a_prior_value_warns_and_denies() {
     for tf in tours() {
         tf.try_plan(tagged("crash = 1")).fails_with("tidy.");
         tf.plan(tagged("draft = 1")).warns("tags has a draft.");
-        tf.apply(tagged(r#"keep = "yes""#)).has(
-            "tour_tagged.it.tags",
-            json!({ "keep": "yes", "owner": "ops" }),
-        );
-        tf.plan(tagged(r#"keep = "YES""#)).changes_nothing();
+        tf.apply(resource("tagged", ""))
+            .has("tour_tagged.it.tags", json!({ "owner": "ops" }));
+        tf.apply(tagged(r#"keep = "yes", owner = "ada""#));
+        tf.plan(tagged(r#"keep = "YES", owner = "Ada""#))
+            .changes_nothing();
         tf.try_destroy().fails_with("This tour_tagged is kept.");
     }
 }

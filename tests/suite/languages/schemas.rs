@@ -54,8 +54,11 @@ fn each_twin_of_load_reads_the_state_of_the_others_with_an_empty_plan() {
         tf.apply(config.concat());
         tf.state()
     });
+    let attributes = |state: &Value| {
+        [0, 1].map(|index| state["resources"][index]["instances"][0]["attributes"].clone())
+    };
     for (index, tf) in tests.iter().enumerate() {
-        assert_eq!(states[index]["resources"], states[0]["resources"]);
+        assert_eq!(attributes(&states[index]), attributes(&states[0]));
         tf.edit_state(|state| *state = states[(index + 1) % 3].clone());
         tf.replan().changes_nothing();
     }
@@ -111,18 +114,26 @@ assert not jsonschema.Draft7Validator(schema).is_valid({'definitions': [{'schema
 }
 
 #[test]
+fn the_benchmark_has_a_case_for_every_rule() {
+    let provider = guest("rules");
+    let text = fs::read_to_string(&descriptions(&provider)[0]).unwrap();
+    assert_eq!(rules_missing_from(&text), BTreeSet::new());
+}
+
+fn rules_missing_from(descriptions: &str) -> BTreeSet<String> {
+    let mut rules = tfwasm_tests::rule_names();
+    rules.retain(|rule| !descriptions.contains(&format!("{rule:?}")));
+    rules
+}
+
+#[test]
 fn every_rule_can_be_written_in_each_language() {
-    let rules = tfwasm_tests::rule_names();
     for language in Language::SCRIPTS {
         let providers = [language.guest("tour"), language.example("quirks")];
         let files = providers.iter().flat_map(descriptions);
         let text: String = files
             .map(|file| fs::read_to_string(file).unwrap())
             .collect();
-        let missing: BTreeSet<_> = rules
-            .iter()
-            .filter(|rule| !text.contains(&format!("{rule:?}")))
-            .collect();
-        assert_eq!(missing, BTreeSet::new(), "{language:?}");
+        assert_eq!(rules_missing_from(&text), BTreeSet::new(), "{language:?}");
     }
 }

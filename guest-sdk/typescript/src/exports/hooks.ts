@@ -14,7 +14,11 @@ interface Reference {
   id: number;
 }
 
-function run<T>({ id }: Reference, values: Uint8Array[], finish: (result: unknown, schema: AnySchema) => T): Promise<T> {
+function run<T>(
+  { id }: Reference,
+  values: Uint8Array[],
+  finish: (result: unknown, schema: AnySchema) => T,
+): Promise<T> {
   const hook = allHooks[id] as Hook;
   const { schema } = hook;
   return guarded(schema, async () => {

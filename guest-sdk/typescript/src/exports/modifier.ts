@@ -22,7 +22,13 @@ function run<T>(modifier: Modifier, raw: RawTarget, work: (target: Target, setti
   try {
     const decode = (value: Uint8Array): unknown => parse(ask(json.toJson, value, raw.valueType));
     const { resourceType, attribute } = raw;
-    const target = { resourceType, attribute, config: decode(raw.config), prior: decode(raw.prior), planned: decode(raw.planned) };
+    const target = {
+      resourceType,
+      attribute,
+      config: decode(raw.config),
+      prior: decode(raw.prior),
+      planned: decode(raw.planned),
+    };
     return work(target, modifier.settings.decode(raw.settings));
   } catch (error) {
     const { summary, detail } = explain(error);
@@ -58,6 +64,10 @@ export function planRuleOf(modifier: Modifier): object {
 export function defaultRuleOf(modifier: Modifier): object {
   return {
     defaults: (raw: RawTarget) =>
-      run(modifier, raw, (target, given) => modifier.defaults?.(target, given).map(({ at, value }) => valueAt(raw, at, value)) ?? []),
+      run(
+        modifier,
+        raw,
+        (target, given) => modifier.defaults?.(target, given).map(({ at, value }) => valueAt(raw, at, value)) ?? [],
+      ),
   };
 }

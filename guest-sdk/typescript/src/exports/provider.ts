@@ -71,15 +71,21 @@ export function operationsOf({ definitions, asks }: Provider): object {
   }
 
   return {
-    describe: () => guarded(DYNAMIC, () => stringifyPlain({ definitions: definitions.map((it) => it.description), asks })),
+    describe: () =>
+      guarded(DYNAMIC, () => stringifyPlain({ definitions: definitions.map((it) => it.description), asks })),
     configure: (config: Uint8Array) => evaluate("provider", "", config, DYNAMIC),
 
     create: (name: string, planned: Uint8Array) =>
       produce(name, (it, cx) => it.resource?.create(it.schema.decode(planned), cx)),
-    read: (name: string, state: Uint8Array) => produce(name, (it, cx) => it.resource?.read?.(it.schema.decode(state), cx)),
+    read: (name: string, state: Uint8Array) =>
+      produce(name, (it, cx) => it.resource?.read?.(it.schema.decode(state), cx)),
     update(name: string, prior: Uint8Array, planned: Uint8Array, changed: Step[][]): Bytes {
       const changes = changed.flatMap((path) => path.slice(0, 1).map((step) => String(step.val)));
-      return produce(name, (it, cx) => it.resource?.update?.(it.schema.decode(planned), it.schema.decode(prior), cx), changes);
+      return produce(
+        name,
+        (it, cx) => it.resource?.update?.(it.schema.decode(planned), it.schema.decode(prior), cx),
+        changes,
+      );
     },
     delete: (name: string, prior: Uint8Array) =>
       serve("resource", name, async (it, cx) => void (await it.resource?.delete?.(it.schema.decode(prior), cx))),

@@ -140,16 +140,15 @@ pub async fn invoke(session: &Session, config: &Value) -> Result<(), Message> {
     Ok(())
 }
 
-/// Runs the guest's `configure`, if it has one, and gives what that returns.
-pub async fn configure(session: &Session, config: &Value) -> Result<Option<Vec<u8>>, Message> {
+/// Gives what the guest's `configure` returns, or if it has none, the block itself as a dynamic value.
+pub async fn configure(session: &Session, config: &Value) -> Result<Vec<u8>, Message> {
     let mut at = session.root(config, &Value::Null, &Value::Null);
     at.planned = plan::with_defaults(session, &at).await;
     session.diagnostics().check()?;
     if !session.definition().can(Operation::Configure) {
-        return Ok(None);
+        let block = Value::dynamic(session.schema().ty.clone(), at.planned);
+        return Ok(tfwasm_wit::codec::msgpack::encode(&block));
     }
     session.begin(Operation::Configure, &at.planned, &Value::Null);
-    Ok(Some(
-        session.exports(&at).await?.configure(&at.planned).await?,
-    ))
+    Ok(session.exports(&at).await?.configure(&at.planned).await?)
 }

@@ -245,7 +245,7 @@ impl Tenants {
             &self.share_of(&own_block, &configuration.provider_block),
         )
         .await;
-        if let Some(Some(data)) = session.diagnostics().or_report(configured) {
+        if let Some(data) = session.diagnostics().or_report(configured) {
             ready.provider_data = Some(data.into());
         }
         *diagnostics = session.finish();

@@ -469,3 +469,30 @@ fn validation_ends_at_the_limit_on_errors() {
         ["Validation ended after 10000 errors. There may be more."]
     );
 }
+
+#[test]
+fn a_rule_on_every_element_leaves_out_only_its_own_value() {
+    let errors = |validator: Json, groups: Json| {
+        let item = json!({"x": {"type": "number", "validators": [validator]}});
+        let group = json!({"items": nested("list", item)});
+        let bench = Bench::new(resource(json!({"groups": nested("list", group)})));
+        let group = |numbers: &Json| json!({"items": Vec::from_iter(numbers.as_array().unwrap().iter().map(|x| json!({"x": x})))});
+        bench
+            .validate(
+                json!({"groups": Vec::from_iter(groups.as_array().unwrap().iter().map(group))}),
+            )
+            .len()
+    };
+    let alone = json!({"conflicts_with": ["../items[*].x"]});
+    assert_eq!(errors(alone.clone(), json!([[1, null], [null, 2]])), 0);
+    assert_eq!(errors(alone, json!([[1, null], [3, null, 2], [4]])), 2);
+
+    let at_most = |total: &str| json!({"compare": {"relation": "at_most", "total": total, "of": ["../items[*].x"]}});
+    assert_eq!(
+        errors(at_most("sum"), json!([[0.1, 0.2, 0.3], [9], [1, "?", 9]])),
+        0
+    );
+    assert_eq!(errors(at_most("sum"), json!([[1, 2, 4], [0, 1]])), 2);
+    assert_eq!(errors(at_most("product"), json!([[2, 3, 6]])), 0);
+    assert_eq!(errors(at_most("product"), json!([[2, 3, 7], [0, 1, 2]])), 3);
+}

@@ -7,11 +7,25 @@ use tfwasm_sdk::{http, prelude::*};
 provider!(|provider| {
     growth::offer(provider)
         .resource::<Blocklist>("bench_blocklist")
+        .resource::<Secret>("bench_secret")
         .data_source::<Fetch>("bench_fetch")
         .function::<double>("double")
         .resource::<Note>("bench_note")
         .list::<Notes>("bench_note")
 });
+
+#[derive(Model)]
+struct Secret {
+    #[tf(sensitive)]
+    text: String,
+}
+
+#[define]
+impl Resource for Secret {
+    fn create(self, _: &Context) -> Result<Self> {
+        Ok(self)
+    }
+}
 
 #[derive(Model)]
 struct Blocklist {

@@ -35,7 +35,9 @@ class EveryRule(Resource, rules=[rules.group("at_most_one", "plain", "other")]):
     document: str | None = attribute(rules.format("json"), drop_extras=True, sensitive=True)
     low: int | None = attribute(rules.between(0, 9), rules.bits(8), state_only=True)
     high: float | None = attribute(rules.compare("at_least", "low"), rules.float32(), not_returned=True)
-    names: list[str | None] | None = attribute(rules.size(1), rules.no_null_values(), rules.unique_values(), rules.unordered())
+    names: list[str | None] | None = attribute(
+        rules.size(1), rules.no_null_values(), rules.unique_values(), rules.unordered()
+    )
     tags: dict[str, str] | None = attribute(rules.keys(rules.length(1)), empty_is_null=True)
     inner: Inner = attribute(rules.default_from_children())
     blocks: list[Inner] = attribute(rules.items(max=2), block=True)

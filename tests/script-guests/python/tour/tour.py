@@ -137,7 +137,7 @@ class Disk(Resource):
         return self
 
     def update(self, prior, cx):
-        self.remark = f"{cx.private('serial')} changed {sorted(cx.changes)[0]}"
+        self.remark = f"{cx.private('serial')} changed {min(cx.changes)}"
         return self
 
     @classmethod

@@ -8,7 +8,8 @@ export default modifier({
   rights: ["set-default", "keep-prior", "deny"],
   settings: t.object({ owner: t.string() }),
 
-  defaults: ({ config }, { owner }) => (config === UNKNOWN || has(config, "owner") ? [] : [{ value: owner, at: "owner" }]),
+  defaults: ({ config }, { owner }) =>
+    config === UNKNOWN || has(config, "owner") ? [] : [{ value: owner, at: "owner" }],
 
   adjust: ({ prior, planned }) => (lowercase(prior) === lowercase(planned) ? [{ change: "keep-prior" }] : []),
 

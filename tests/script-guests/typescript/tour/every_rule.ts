@@ -37,20 +37,36 @@ const EveryRule = t
       ),
     secret_wo: t.string().optional().writeOnly(),
     document: t.string().optional().sensitive().dropExtras().rules(rules.format("json")),
-    low: t.bigint().optional().stateOnly().rules(rules.between({ min: 0, max: 9 }), rules.bits(8)),
+    low: t
+      .bigint()
+      .optional()
+      .stateOnly()
+      .rules(rules.between({ min: 0, max: 9 }), rules.bits(8)),
     high: t.number().optional().notReturned().rules(rules.compare("at_least", "low"), rules.float32()),
     names: t
       .list(t.string().nullable())
       .optional()
       .rules(rules.size({ min: 1 }), rules.noNullValues(), rules.uniqueValues(), rules.unordered()),
-    tags: t.map(t.string()).optional().emptyIsNull().rules(rules.keys(rules.length({ min: 1 }))),
+    tags: t
+      .map(t.string())
+      .optional()
+      .emptyIsNull()
+      .rules(rules.keys(rules.length({ min: 1 }))),
     inner: Inner.rules(rules.defaultFromChildren()),
     blocks: t.list(Inner).block({ max: 2 }),
     grouped: Inner.group(),
     region: t.string().env("TOUR_REGION", "eu"),
     url: t.string().computed().keepStateUnless("plain").rules(rules.willStartWith("https:")),
-    serial: t.bigint().nullable().computed().keepNonNullState().rules(rules.willBeWithin({ min: 1 })),
-    peers: t.list(t.string()).computed().rules(rules.willHaveSize({ max: 3 })),
+    serial: t
+      .bigint()
+      .nullable()
+      .computed()
+      .keepNonNullState()
+      .rules(rules.willBeWithin({ min: 1 })),
+    peers: t
+      .list(t.string())
+      .computed()
+      .rules(rules.willHaveSize({ max: 3 })),
   })
   .rules(rules.group("at_most_one", "plain", "other"));
 

@@ -18,7 +18,10 @@ import {
 } from "tfwasm";
 import { everyRule } from "./every_rule.ts";
 
-const Config = t.object({ endpoint: t.string().default("http://127.0.0.1:1"), region: t.string().env("TOUR_REGION", "eu") });
+const Config = t.object({
+  endpoint: t.string().default("http://127.0.0.1:1"),
+  region: t.string().env("TOUR_REGION", "eu"),
+});
 const Session = t.object({ endpoint: t.string(), greeting: t.string() });
 
 const api = (cx: Context) => new http.Client(cx.provider(Session).endpoint, { bearer: "the-bearer-token" });
@@ -45,15 +48,26 @@ const Folder = t.string().rules(hooks.equivalentBy("", (path) => path.replace(/\
 const Hooked = t
   .object({
     name: t.string(),
-    even: t.bigint().optional().rules(
-      hooks.check("Must be even.", (number, cx) => {
-        if (number % 2n) {
-          throw new ProviderError("Odd number", { detail: `${number} is odd beside ${cx.lookup("config", "name")[0]}.` });
-        }
-      }),
+    even: t
+      .bigint()
+      .optional()
+      .rules(
+        hooks.check("Must be even.", (number, cx) => {
+          if (number % 2n) {
+            throw new ProviderError("Odd number", {
+              detail: `${number} is odd beside ${cx.lookup("config", "name")[0]}.`,
+            });
+          }
+        }),
+      ),
+    watched: t
+      .string()
+      .optional()
+      .rules(hooks.checkAlways("", (value, cx) => cx.warn(`It is ${stateOf(value)}`))),
+    days: t.bigint().rules(
+      hooks.defaultWith<bigint>("", () => 30n),
+      hooks.replaceIf("", (old, next) => next < old),
     ),
-    watched: t.string().optional().rules(hooks.checkAlways("", (value, cx) => cx.warn(`It is ${stateOf(value)}`))),
-    days: t.bigint().rules(hooks.defaultWith<bigint>("", () => 30n), hooks.replaceIf("", (old, next) => next < old)),
     folders: t.set(Folder).optional(),
     shout: t.string().computed(),
   })
@@ -94,7 +108,12 @@ const disk = resource("tour_disk", Disk, {
       bytes: kib * 1024n,
     })),
   },
-  moves: [{ from: "terraform_data", convert: convert(t.object({ input: t.dynamic() }), Disk, (old) => parseDisk(String(old.input))) }],
+  moves: [
+    {
+      from: "terraform_data",
+      convert: convert(t.object({ input: t.dynamic() }), Disk, (old) => parseDisk(String(old.input))),
+    },
+  ],
 
   async create(planned, cx) {
     const id = `${planned.zone}/${planned.name}`;
@@ -112,7 +131,11 @@ const disk = resource("tour_disk", Disk, {
     return { ...planned, id, remark: `${planned.password_wo?.length ?? 0} letters, ${cx.provider(Session).greeting}` };
   },
   read: (state) => ({ ...state, id: `${state.zone}/${state.name}` }),
-  update: (planned, { id }, cx) => ({ ...planned, id, remark: `${cx.private("serial")} changed ${[...cx.changes].toSorted()[0]}` }),
+  update: (planned, { id }, cx) => ({
+    ...planned,
+    id,
+    remark: `${cx.private("serial")} changed ${[...cx.changes].toSorted()[0]}`,
+  }),
 });
 
 const Profile = t.object({
@@ -147,7 +170,10 @@ const Request = t.object({
 const request = dataSource("tour_request", Request, {
   async read(config, cx) {
     console.warn(`asking for ${config.path}`);
-    const reply = await api(cx).send(config.method, ["at", config.path], { query: { q: "a b" }, idempotent: config.idempotent });
+    const reply = await api(cx).send(config.method, ["at", config.path], {
+      query: { q: "a b" },
+      idempotent: config.idempotent,
+    });
     return { ...config, answer: reply.json() };
   },
 });
@@ -196,6 +222,10 @@ export default provider({
     login,
     lease,
     join,
-    func("state_of", { parameters: { value: t.string().optional().computed() }, returns: t.string(), run: ({ value }) => stateOf(value) }),
+    func("state_of", {
+      parameters: { value: t.string().optional().computed() },
+      returns: t.string(),
+      run: ({ value }) => stateOf(value),
+    }),
   ],
 });
