@@ -3,10 +3,11 @@
 use std::fs;
 use std::process::Command;
 
+use tfwasm_tests::gitea_server::Server;
 use tfwasm_tests::mock::{Mock, Response};
 use tfwasm_tests::{Provider, Test, json, real_random, root};
 
-use crate::measure::{Times, time};
+use crate::measure::{Times, empty_plan, time};
 use crate::report::{Table, seconds, versus};
 use crate::workload::Workload;
 use crate::{Bench, terraform};
@@ -137,7 +138,28 @@ fn alone(bench: &Bench) {
                 .chain([times.wall, times.provider_cpu, times.client_cpu].map(seconds)),
         );
     }
+    gitea(bench, &mut table);
     bench.publish("alone", table);
+}
+
+fn gitea(bench: &Bench, table: &mut Table) {
+    let server = Server::start("https");
+    let tf = server.connect(terraform(bench.install("example-guests/gitea"), ""));
+    tf.write("provider.tf", r#"provider "gitea" { ca = file("ca.pem") }"#);
+    for (name, count) in [
+        ("Refresh 1 Gitea organisation, over TLS", 1),
+        ("Refresh 100 of them", 100),
+    ] {
+        tf.config(format!("resource \"gitea_organization\" \"it\" {{\ncount = {count}\nname = \"o${{count.index}}\"\n}}"));
+        tf.run(&["apply", "-auto-approve", "-parallelism=1"])
+            .succeeds();
+        let [times] = bench.race(&[&tf], |tf| empty_plan(tf));
+        table.row(
+            [name.into()]
+                .into_iter()
+                .chain([times.wall, times.provider_cpu, times.client_cpu].map(seconds)),
+        );
+    }
 }
 
 fn commands(bench: &Bench) {

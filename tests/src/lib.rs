@@ -2,6 +2,7 @@
 
 pub mod aws;
 pub mod daemon;
+pub mod gitea_server;
 pub mod grpc;
 pub mod mock;
 mod natives;

@@ -68,7 +68,7 @@ fn each_mistake_is_marked_where_it_is() {
         (
             "[[guest]]\nsource = \"lod.wasm\"",
             "\"lod.wasm\"",
-            "there is no crate or .wasm file at",
+            "there is no crate, script or .wasm file at",
         ),
         (
             "[[guest]]\nsource = \"text.wasm\"",

@@ -1,8 +1,7 @@
 //! Certificates and tokens.
 
 use tfwasm_tests::Client;
-
-use super::server::Server;
+use tfwasm_tests::gitea_server::Server;
 
 fn organization(settings: &str) -> String {
     format!(

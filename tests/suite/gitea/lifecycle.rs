@@ -3,9 +3,8 @@
 
 use std::fs;
 
+use tfwasm_tests::gitea_server::Server;
 use tfwasm_tests::{Action, Client, Test, Value, json};
-
-use super::server::Server;
 
 const PUBLIC_KEY: &str =
     "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIAEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEB ann@laptop";

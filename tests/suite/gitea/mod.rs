@@ -2,4 +2,3 @@
 
 mod connection;
 mod lifecycle;
-mod server;

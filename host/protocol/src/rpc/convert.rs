@@ -33,6 +33,14 @@ pub fn packed(msgpack: Vec<u8>) -> Option<wire::DynamicValue> {
     })
 }
 
+/// A clone would keep the whole message in memory.
+pub fn copied(value: &Option<wire::DynamicValue>) -> Option<wire::DynamicValue> {
+    value.as_ref().map(|value| wire::DynamicValue {
+        msgpack: Bytes::copy_from_slice(&value.msgpack),
+        json: Bytes::copy_from_slice(&value.json),
+    })
+}
+
 pub fn decode_identity(
     definition: &LoadedDefinition,
     identity: &Option<wire::Identity>,

@@ -2,6 +2,7 @@
 
 use super::{EngineResponder, Handled, convert, reminders::Subject};
 use crate::{framing::malformed, wire::*};
+use bytes::Bytes;
 use std::sync::Arc;
 use tfwasm_engine::{Answer, ImportBy, LoadedDefinition, MovedFrom, Part, Private};
 use tfwasm_wit::{Diagnostic, Value, schema::Kind};
@@ -92,17 +93,20 @@ pub async fn apply(
     request: ApplyRequest,
     response: &mut ApplyResponse,
 ) -> Handled {
-    let planned = (
+    let packed = (
         request.planned_state,
         request.planned_private,
         request.planned_identity,
     );
-    (_, response.private, response.new_identity) = planned.clone();
-    response.new_state = request.prior_state.clone();
+    response.new_state = convert::copied(&request.prior_state);
+    response.private = Bytes::copy_from_slice(&packed.1);
+    response.new_identity = packed.2.as_ref().map(|identity| Identity {
+        data: convert::copied(&identity.data),
+    });
 
     let (resource, prior) =
         engine.decode(Kind::Resource, &request.type_name, &request.prior_state)?;
-    let planned = convert::decode_stored(&resource, &planned)?;
+    let planned = convert::decode_stored(&resource, &packed)?;
     let config = resource.decode(convert::optional(&request.config)?)?;
     if !prior.is_wholly_known() || planned.state.is_unknown() {
         return Err(malformed(
@@ -114,6 +118,13 @@ pub async fn apply(
         prior_state: convert::optional(&request.prior_state)?,
     });
     let caller = engine.caller(None, &request.provider_meta)?;
+    // The message holds the object up to three times, and the guest is about to need room for it.
+    drop((
+        packed,
+        request.prior_state,
+        request.config,
+        request.provider_meta,
+    ));
     let answer = engine
         .apply(&resource, prior, planned, &config, &caller)
         .await;

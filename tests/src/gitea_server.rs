@@ -5,8 +5,9 @@ use std::path::Path;
 use std::process::Command;
 
 use tempfile::TempDir;
-use tfwasm_tests::daemon::{Daemon, write_certificates};
-use tfwasm_tests::{Client, Test, Value, example, gitea};
+
+use crate::daemon::{Daemon, write_certificates};
+use crate::{Client, Test, Value, example, gitea};
 
 /// Nothing here reaches beyond this machine or its own folder. Pages are short, so that three items need two.
 const SETTINGS: &str = "
@@ -81,7 +82,10 @@ impl Server {
 
     /// A test whose provider finds this server and the token in the environment. `ca.pem` is in its folder.
     pub fn test(&self, client: Client) -> Test {
-        let tf = client.test(example("gitea"));
+        self.connect(client.test(example("gitea")))
+    }
+
+    pub fn connect(&self, tf: Test) -> Test {
         tf.write(
             "ca.pem",
             fs::read(self.folder.path().join("ca.pem")).unwrap(),
