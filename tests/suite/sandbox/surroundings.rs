@@ -135,12 +135,14 @@ fn a_full_disk_is_a_clear_error_and_a_damaged_cache_is_repaired() {
     let site = Site::new();
     let printed = site.ends(false, "trap '' XFSZ; ulimit -f 100; ./tfwasm build .");
     assert!(
-        printed.contains("File too large") && printed.contains("component.wasm"),
+        printed.contains("File too large") && printed.contains("cannot write"),
         "{printed}"
     );
     site.ends(true, "./tfwasm build .");
 
-    let code = only(&only(&site.path("cache"))).join("component.cwasm");
+    let cached = walkdir::WalkDir::new(site.path("cache")).into_iter().flatten();
+    let mut files = cached.map(walkdir::DirEntry::into_path);
+    let code = files.find(|file| file.ends_with("component.cwasm")).unwrap();
     let whole = fs::read(&code).unwrap();
     damage(&code);
     site.works("true");
