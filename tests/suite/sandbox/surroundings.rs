@@ -140,9 +140,13 @@ fn a_full_disk_is_a_clear_error_and_a_damaged_cache_is_repaired() {
     );
     site.ends(true, "./tfwasm build .");
 
-    let cached = walkdir::WalkDir::new(site.path("cache")).into_iter().flatten();
+    let cached = walkdir::WalkDir::new(site.path("cache"))
+        .into_iter()
+        .flatten();
     let mut files = cached.map(walkdir::DirEntry::into_path);
-    let code = files.find(|file| file.ends_with("component.cwasm")).unwrap();
+    let code = files
+        .find(|file| file.ends_with("component.cwasm"))
+        .unwrap();
     let whole = fs::read(&code).unwrap();
     damage(&code);
     site.works("true");
