@@ -62,7 +62,7 @@ impl Liar {
             sent,
         ));
         let mut position = 0;
-        for pair in self.damage.chunks_exact(2) {
+        for pair in self.damage.as_chunks::<2>().0 {
             position = (position + usize::from(pair[0])) % reply.len();
             reply[position] = pair[1];
             call.checkpoint(&reply).ok();

@@ -10,7 +10,7 @@ use std::borrow::Cow;
 #[serde(untagged)]
 #[expect(dead_code, reason = "only its schema is used")]
 enum Description {
-    Provider(GuestDescription),
+    Provider(Box<GuestDescription>),
     Modifier(Box<ModifierDescription>),
 }
 
