@@ -135,7 +135,7 @@ fn a_full_disk_is_a_clear_error_and_a_damaged_cache_is_repaired() {
     let site = Site::new();
     let printed = site.ends(false, "trap '' XFSZ; ulimit -f 100; ./tfwasm build .");
     assert!(
-        printed.contains("File too large") && printed.contains("cannot write"),
+        printed.contains("cannot write") && printed.contains("/functions: File too large"),
         "{printed}"
     );
     site.ends(true, "./tfwasm build .");
