@@ -132,14 +132,19 @@ fn alone(bench: &Bench) {
     ] {
         let tf = terraform(provider.clone(), "");
         let [times] = bench.race(&[tf.write(file, text)], |tf| time(tf.command(&[command])));
-        table.row(
-            [name.into()]
-                .into_iter()
-                .chain([times.wall, times.provider_cpu, times.client_cpu].map(seconds)),
-        );
+        table.row(row_of(name, times));
     }
     gitea(bench, &mut table);
     bench.publish("alone", table);
+}
+
+fn row_of(name: &str, times: Times) -> [String; 4] {
+    [
+        name.into(),
+        seconds(times.wall),
+        seconds(times.provider_cpu),
+        seconds(times.client_cpu),
+    ]
 }
 
 fn gitea(bench: &Bench, table: &mut Table) {
@@ -154,11 +159,7 @@ fn gitea(bench: &Bench, table: &mut Table) {
         tf.run(&["apply", "-auto-approve", "-parallelism=1"])
             .succeeds();
         let [times] = bench.race(&[&tf], |tf| empty_plan(tf));
-        table.row(
-            [name.into()]
-                .into_iter()
-                .chain([times.wall, times.provider_cpu, times.client_cpu].map(seconds)),
-        );
+        table.row(row_of(name, times));
     }
 }
 
