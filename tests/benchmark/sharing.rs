@@ -117,10 +117,10 @@ pub fn modifiers(bench: &Bench) {
             hex::encode(Sha256::digest(component))
         )
     };
-    let on_tags =
-        |right: &str| format!("attach = ['load_*.tags']\nmay = ['{right}']\nconfig.keys = ['env']");
-    let reviewing =
-        |path: &str| from_root(path) + &on_tags("deny").replace("keys = ['env']", "owner = 'ops'");
+    let tidy = |path: &str| {
+        from_root(path)
+            + "attach = ['load_*.tags']\nmay = ['set-default', 'keep-prior', 'deny']\nconfig.owner = 'ops'"
+    };
     let modifiers = [
         (
             "Rust",
@@ -128,15 +128,15 @@ pub fn modifiers(bench: &Bench) {
         ),
         (
             "Python",
-            reviewing("tests/script-guests/python/tidy/tidy.py"),
+            tidy("tests/script-guests/python/tidy/tidy.py"),
         ),
         (
             "TypeScript",
-            reviewing("tests/script-guests/typescript/tidy/tidy.ts"),
+            tidy("tests/script-guests/typescript/tidy/tidy.ts"),
         ),
         (
             "`require-tags`, Python with no SDK",
-            pinned("target/modifiers/require-tags.wasm") + &on_tags("deny"),
+            pinned("target/modifiers/require-tags.wasm") + "attach = ['load_*.tags']\nmay = ['deny']\nconfig.keys = ['env']",
         ),
         (
             "`protect`, JavaScript with no SDK",

@@ -44,7 +44,7 @@ impl Workload {
             r#"resource "{}" "it" {{
                  count = {}
                  name  = "firewall-${{count.index}}"
-                 tags  = {{ env = "test", team = "network" }}
+                 tags  = {{ env = "test", owner = "network" }}
                  {}
                }}"#,
             self.resource_type(),

@@ -3,7 +3,7 @@
 //! ```text
 //! terraform-provider-NAME_vVERSION    a copy of tfwasm-host
 //! index.json                          grants, limits, modifiers, and where each definition lies
-//! components/SHA256/                  component.wasm, component.cwasm, description.json
+//! components/SHA256/                  component.wasm[.gz], component.cwasm, description.json
 //! ```
 //!
 //! Starting reads the index alone. A definition is read, and a component mapped, when a client
@@ -49,6 +49,13 @@ pub struct PackagedCode {
     /// Named for the component's SHA-256. It is in the cache after a build, and relative in the index.
     pub folder: PathBuf,
     pub limits: Limits,
+}
+
+impl PackagedCode {
+    pub fn sha256(&self) -> String {
+        let name = self.folder.file_name().unwrap_or_default();
+        name.display().to_string()
+    }
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]

@@ -107,5 +107,5 @@ fn attached_modifier(modifier: &PackagedModifier) -> Result<AttachedModifier> {
 fn component(code: &PackagedCode) -> Component {
     let wasm = code.folder.join(WASM);
     let precompiled = code.folder.join(PRECOMPILED);
-    unsafe { Component::new(&code.name, wasm, precompiled, code.limits) }
+    unsafe { Component::new(&code.name, code.sha256(), wasm, precompiled, code.limits) }
 }

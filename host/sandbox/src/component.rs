@@ -23,6 +23,8 @@ pub struct Component(Arc<ComponentFiles>);
 /// Where a component lies, and what has been loaded from there.
 struct ComponentFiles {
     name: String,
+    sha256: String,
+    /// Read only for the lines of a stack trace.
     wasm: PathBuf,
     precompiled: PathBuf,
     limits: Limits,
@@ -67,7 +69,8 @@ pub(crate) struct ProviderExports {
 }
 
 impl Component {
-    /// If `precompiled` is missing, damaged or not made from `wasm` for this host, every call fails and says so.
+    /// If `precompiled` is missing, damaged or not made for this host from the component with that `sha256`, every
+    /// call fails and says so.
     ///
     /// # Safety
     ///
@@ -79,12 +82,14 @@ impl Component {
     )]
     pub unsafe fn new(
         name: impl Into<String>,
+        sha256: impl Into<String>,
         wasm: impl Into<PathBuf>,
         precompiled: impl Into<PathBuf>,
         limits: Limits,
     ) -> Self {
         Self(Arc::new(ComponentFiles {
             name: name.into(),
+            sha256: sha256.into(),
             wasm: wasm.into(),
             precompiled: precompiled.into(),
             limits,
@@ -157,7 +162,7 @@ impl Component {
 impl ComponentFiles {
     fn load(&self, allocation: Allocation) -> Result<LoadedComponent> {
         let runtime = Runtime::get(self.limits.stack_mib.bytes(), allocation)?;
-        let component = runtime::load(&runtime.engine, &self.wasm, &self.precompiled)
+        let component = runtime::load(&runtime.engine, &self.sha256, &self.precompiled)
             .with_context(|| {
                 format!(
                     "install the provider again, as {} cannot be used",

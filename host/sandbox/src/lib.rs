@@ -25,5 +25,5 @@ pub use limits::Limits;
 pub use runtime::COMPONENT_BYTES;
 #[cfg(feature = "compiler")]
 pub use runtime::compiler::{
-    FunctionCache, compiler_key, is_precompiled_from, precompile, read_component,
+    FunctionCache, compiler_key, has_line_tables, is_precompiled_from, precompile, read_component,
 };

@@ -1,8 +1,11 @@
 //! What a build says of a file that cannot be a component, and what a component exports.
 
-use std::fs;
+use std::fs::{self, File};
+use std::io::Read;
+use std::path::Path;
 use std::process::Command;
 
+use flate2::read::GzDecoder;
 use tfwasm_tests::{Language, tfwasm};
 use wasmtime_environ::wasmparser;
 
@@ -72,6 +75,13 @@ fn a_mistake_in_a_file_is_shown_at_its_place() {
     );
 }
 
+fn unzipped(path: &Path) -> Vec<u8> {
+    let mut wasm = Vec::new();
+    let mut decoder = GzDecoder::new(File::open(path).unwrap());
+    decoder.read_to_end(&mut wasm).unwrap();
+    wasm
+}
+
 #[test]
 fn a_guest_exports_only_the_interfaces_that_it_has() {
     for language in Language::SCRIPTS {
@@ -80,9 +90,9 @@ fn a_guest_exports_only_the_interfaces_that_it_has() {
             let files = walkdir::WalkDir::new(provider.package())
                 .into_iter()
                 .flatten();
-            let components = files.filter(|file| file.file_name() == tfwasm_host::WASM);
+            let components = files.filter(|file| file.file_name() == "component.wasm.gz");
             let exports: Vec<_> = components
-                .flat_map(|file| exports_of(&fs::read(file.path()).unwrap()))
+                .flat_map(|file| exports_of(&unzipped(file.path())))
                 .collect();
             let has = |interface: &str| {
                 exports

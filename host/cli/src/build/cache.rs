@@ -121,7 +121,7 @@ fn prepare(root: &Path, sha256: &str, name: &str, code: &Code, limits: Limits) -
     lock.lock()?;
     // Keeps it from being pruned.
     let _ = lock.set_modified(SystemTime::now());
-    let (description, receipt) = match read_cached(&folder, &code.wasm) {
+    let (description, receipt) = match read_cached(&folder, sha256, &code.wasm) {
         Some(found) => found,
         None => {
             prune(root);
@@ -129,9 +129,9 @@ fn prepare(root: &Path, sha256: &str, name: &str, code: &Code, limits: Limits) -
                 "Precompiling",
                 format_args!("{name} ({:.1} MB)", code.wasm.len() as f64 / 1e6),
             );
-            files::write(&folder.join(PRECOMPILED), &precompile(root, code)?)?;
+            files::write(&folder.join(PRECOMPILED), &precompile(root, sha256, code)?)?;
             files::write(&folder.join(WASM), &code.wasm)?;
-            describe(&folder, name, limits)?
+            describe(&folder, sha256, name, limits)?
         }
     };
     Ok(Prepared {
@@ -143,25 +143,25 @@ fn prepare(root: &Path, sha256: &str, name: &str, code: &Code, limits: Limits) -
 }
 
 /// What an earlier build left, if it is all there and undamaged.
-fn read_cached(folder: &Path, wasm: &[u8]) -> Option<(String, Receipt)> {
+fn read_cached(folder: &Path, sha256: &str, wasm: &[u8]) -> Option<(String, Receipt)> {
     let read = |name| fs::read(folder.join(name)).ok();
     let receipt: Receipt = serde_json::from_slice(&read(RECEIPT)?).ok()?;
     let description = read(DESCRIPTION)?;
     let is_whole = digest(&description) == receipt.description_sha256
         && read(WASM)? == wasm
-        && tfwasm_sandbox::is_precompiled_from(&read(PRECOMPILED)?, wasm);
+        && tfwasm_sandbox::is_precompiled_from(&read(PRECOMPILED)?, sha256);
     is_whole.then_some((String::from_utf8(description).ok()?, receipt))
 }
 
 /// Compiles only the functions that the last component of its lineage lacked.
-fn precompile(root: &Path, code: &Code) -> Result<Vec<u8>> {
+fn precompile(root: &Path, sha256: &str, code: &Code) -> Result<Vec<u8>> {
     let folder = root.join(format!("functions-{}", digest(code.lineage.as_bytes())));
     files::write(&folder.join(LOCK), b"")?;
     let file = folder.join(FUNCTIONS);
     let functions = Arc::new(FunctionCache::from_bytes(
         fs::read(&file).unwrap_or_default(),
     ));
-    let precompiled = tfwasm_sandbox::precompile(&code.wasm, None, Some(&functions))
+    let precompiled = tfwasm_sandbox::precompile(&code.wasm, sha256, None, Some(&functions))
         .context(BadComponent("cannot compile the component"))?;
     if let Some(bytes) = functions.to_bytes() {
         files::write(&file, &bytes)?;
@@ -169,13 +169,15 @@ fn precompile(root: &Path, code: &Code) -> Result<Vec<u8>> {
     Ok(precompiled)
 }
 
-fn describe(folder: &Path, name: &str, limits: Limits) -> Result<(String, Receipt)> {
+fn describe(folder: &Path, sha256: &str, name: &str, limits: Limits) -> Result<(String, Receipt)> {
+    let wasm = folder.join(WASM);
+    let precompiled = folder.join(PRECOMPILED);
     #[expect(
         unsafe_code,
         reason = "the code was just compiled, into a private folder"
     )]
     let component =
-        unsafe { Component::new(name, folder.join(WASM), folder.join(PRECOMPILED), limits) };
+        unsafe { Component::new(name, sha256, wasm, precompiled, limits) };
     let runtime = tokio::runtime::Builder::new_current_thread()
         .enable_all()
         .build()?;

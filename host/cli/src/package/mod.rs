@@ -8,10 +8,15 @@ pub use platform::Platform;
 
 use crate::{build::Built, files};
 use anyhow::Result;
-use std::collections::BTreeMap;
+use flate2::{Compression, write::GzEncoder};
+use std::{collections::BTreeMap, io::Write};
 use tfwasm_host::{DESCRIPTION, INDEX, PRECOMPILED, WASM};
 
 pub const EXECUTABLE_PREFIX: &str = "terraform-provider-";
+
+const COMPRESSED_WASM: &str = "component.wasm.gz";
+/// Compressing a smaller component would take less than a tenth off its package.
+const LARGE_COMPONENT_BYTES: usize = 4 << 20;
 
 pub struct PackageFile {
     pub bytes: Vec<u8>,
@@ -51,18 +56,18 @@ pub fn contents(built: &Built, host: HostExecutable) -> Result<Contents> {
     let mut contents = Contents::new();
     let mut package = built.package.clone();
     for code in package.code_mut() {
+        let sha256 = code.sha256();
         let wasm = files::read(&code.folder.join(WASM))?;
         let description = files::read(&code.folder.join(DESCRIPTION))?;
         let precompiled = if host.platform == Platform::current()? {
             files::read(&code.folder.join(PRECOMPILED))?
         } else {
-            tfwasm_sandbox::precompile(&wasm, Some(host.platform.triple), None)?
+            tfwasm_sandbox::precompile(&wasm, &sha256, Some(host.platform.triple), None)?
         };
-        let sha256 = code.folder.file_name().unwrap_or_default();
         // With `/`, so that every system makes the same package.
-        code.folder = format!("components/{}", sha256.display()).into();
+        code.folder = format!("components/{sha256}").into();
         for (name, bytes) in [
-            (WASM, wasm),
+            component_file(wasm)?,
             (PRECOMPILED, precompiled),
             (DESCRIPTION, description),
         ] {
@@ -81,4 +86,14 @@ pub fn contents(built: &Built, host: HostExecutable) -> Result<Contents> {
     );
     contents.insert(executable, PackageFile::executable(host.bytes));
     Ok(contents)
+}
+
+/// Clients hash all of a package for each command, though the host reads a component only for its line tables.
+fn component_file(wasm: Vec<u8>) -> Result<(&'static str, Vec<u8>)> {
+    if wasm.len() < LARGE_COMPONENT_BYTES || tfwasm_sandbox::has_line_tables(&wasm) {
+        return Ok((WASM, wasm));
+    }
+    let mut compressed = GzEncoder::new(Vec::new(), Compression::new(3));
+    compressed.write_all(&wasm)?;
+    Ok((COMPRESSED_WASM, compressed.finish()?))
 }

@@ -1,7 +1,7 @@
 //! Brings precompiled code into the process.
 //!
 //! wasmtime checks that precompiled code suits the engine, but not that it is whole. So a precompiled file ends in
-//! a checksum of itself and of its component. That finds accidents; it is no signature.
+//! a checksum of itself and of its component's SHA-256. That finds accidents; it is no signature.
 
 use anyhow::{Result, ensure};
 use crc32fast::Hasher;
@@ -17,11 +17,11 @@ pub const COMPONENT_BYTES: u64 = 128 << 20;
 
 const CHECKSUM_BYTES: u64 = 4;
 
-pub(super) fn is_intact(mut code: impl Read, length: u64, wasm: impl Read) -> io::Result<bool> {
+pub(super) fn is_intact(mut code: impl Read, length: u64, sha256: &str) -> io::Result<bool> {
     let expected = checksum(
         code.by_ref()
             .take(length.saturating_sub(CHECKSUM_BYTES))
-            .chain(wasm),
+            .chain(sha256.as_bytes()),
     )?;
     let mut stored = [0; CHECKSUM_BYTES as usize];
     code.read_exact(&mut stored)?;
@@ -40,13 +40,9 @@ pub(super) fn checksum(bytes: impl Read) -> io::Result<[u8; CHECKSUM_BYTES as us
 }
 
 /// Maps the precompiled file.
-pub(crate) fn load(engine: &Engine, wasm: &Path, precompiled: &Path) -> Result<Component> {
+pub(crate) fn load(engine: &Engine, sha256: &str, precompiled: &Path) -> Result<Component> {
     let code = File::open(precompiled)?;
-    let intact = is_intact(
-        &code,
-        code.metadata()?.len(),
-        File::open(wasm)?.take(COMPONENT_BYTES + 1),
-    )?;
+    let intact = is_intact(&code, code.metadata()?.len(), sha256)?;
     ensure!(intact, "it is damaged, or was made from another component");
     #[expect(
         unsafe_code,

@@ -64,24 +64,30 @@ fn check(wasm: &[u8]) -> Result<()> {
 /// Compiles for the baseline CPU of a target triple, by default this host's.
 pub fn precompile(
     wasm: &[u8],
+    sha256: &str,
     triple: Option<&str>,
     functions: Option<&Arc<FunctionCache>>,
 ) -> Result<Vec<u8>> {
     check(wasm)?;
     let mut settings = settings_for(triple)?;
     // The map from native code back to the component leads a stack trace to its lines.
-    settings.generate_address_map(DebugInfo::find(wasm).is_some());
+    settings.generate_address_map(has_line_tables(wasm));
     if let Some(functions) = functions {
         settings.enable_incremental_compilation(functions.clone())?;
     }
     let mut code = Engine::new(&settings)?.precompile_component(wasm)?;
-    code.extend(checksum(code.chain(wasm))?);
+    code.extend(checksum(code.chain(sha256.as_bytes()))?);
     Ok(code)
 }
 
-/// Whether `code` is what [`precompile`] made of `wasm`, undamaged.
-pub fn is_precompiled_from(code: &[u8], wasm: &[u8]) -> bool {
-    is_intact(code, code.len() as u64, wasm).unwrap_or(false)
+/// Whether a stack trace can take lines from the component.
+pub fn has_line_tables(wasm: &[u8]) -> bool {
+    DebugInfo::find(wasm).is_some()
+}
+
+/// Whether `code` is what [`precompile`] made of the component with that hash, undamaged.
+pub fn is_precompiled_from(code: &[u8], sha256: &str) -> bool {
+    is_intact(code, code.len() as u64, sha256).unwrap_or(false)
 }
 
 #[cfg(test)]
@@ -96,24 +102,23 @@ mod tests {
     fn code_for_another_platform_is_whole_but_is_not_loaded() -> Result<()> {
         let folder = tempfile::tempdir()?;
         let engine = &Runtime::get(1 << 20, Allocation::Fresh)?.engine;
-        let wasm = folder.path().join("wasm");
         let code = folder.path().join("code");
-        fs::write(&wasm, EMPTY)?;
         for triple in [
             None,
             Some("x86_64-unknown-freebsd"),
             Some("aarch64-unknown-freebsd"),
         ] {
-            fs::write(&code, precompile(EMPTY, triple, None)?)?;
-            assert!(is_precompiled_from(&fs::read(&code)?, EMPTY));
-            assert_eq!(load(engine, &wasm, &code).is_ok(), triple.is_none());
+            fs::write(&code, precompile(EMPTY, "its hash", triple, None)?)?;
+            assert!(is_precompiled_from(&fs::read(&code)?, "its hash"));
+            assert!(!is_precompiled_from(&fs::read(&code)?, "another"));
+            assert_eq!(load(engine, "its hash", &code).is_ok(), triple.is_none());
         }
         Ok(())
     }
 
     #[test]
     fn what_is_no_component_is_named() {
-        let error = |wasm| precompile(wasm, None, None).unwrap_err().to_string();
+        let error = |wasm| precompile(wasm, "", None, None).unwrap_err().to_string();
         assert!(error(b"\0asm\x01\0\0\0").contains("build it for wasm32-wasip2"));
         assert!(error(b"").contains("not a WebAssembly component"));
     }
