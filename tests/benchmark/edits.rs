@@ -11,7 +11,7 @@ use crate::measure::{Times, median, time};
 use crate::report::{Table, megabytes, ratio, seconds};
 
 /// So many copies of the sample's REST resource make a Rust component of about 10 MB.
-const COPIES: usize = 220;
+const COPIES: usize = 380;
 
 pub fn run(bench: &Bench) {
     let mut table = Table::new(

@@ -105,7 +105,8 @@ const LOGS: [&str; 5] = [
 
 /// A working directory with a configuration, and all logs off.
 fn terraform(provider: Provider, config: &str) -> Test {
-    let mut tf = Client::Terraform.test(provider);
+    // The client runs `uname` if it finds one, which would count as provider CPU.
+    let mut tf = Client::Terraform.test(provider).env("PATH", "");
     for name in LOGS {
         tf = tf.env(name, "off");
     }

@@ -124,18 +124,11 @@ pub fn large_string(bench: &Bench) {
     let mut table = Table::new("String | CPU | Memory added | Over its size");
     for mebibytes in [4, 40] {
         let size = mebibytes << 20;
-        let config = encode(json!({ "text": "secret! ".repeat(size / 8) }));
         let mut session = EngineResponder::start(&provider);
+        // Loading the guest is no cost of the string's.
+        session.call("bench_secret", &create_secret(8));
         let before = session.peak_memory();
-        let prior = encode(Value::Null);
-        let (_, cpu) = session.call(
-            "bench_secret",
-            &Call::Apply {
-                prior,
-                planned: config.clone(),
-                config,
-            },
-        );
+        let (_, cpu) = session.call("bench_secret", &create_secret(size));
         let added = session.peak_memory() - before;
         table.row([
             format!("{mebibytes} MiB"),
@@ -145,4 +138,13 @@ pub fn large_string(bench: &Bench) {
         ]);
     }
     bench.publish("string", table);
+}
+
+fn create_secret(size: usize) -> Call {
+    let config = encode(json!({ "text": "secret! ".repeat(size / 8) }));
+    Call::Apply {
+        prior: encode(Value::Null),
+        planned: config.clone(),
+        config,
+    }
 }

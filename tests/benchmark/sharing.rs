@@ -126,17 +126,15 @@ pub fn modifiers(bench: &Bench) {
             "Rust",
             from_root("tests/guests/scripted-modifier") + "attach = ['load_*']\nmay = ['deny']",
         ),
-        (
-            "Python",
-            tidy("tests/script-guests/python/tidy/tidy.py"),
-        ),
+        ("Python", tidy("tests/script-guests/python/tidy/tidy.py")),
         (
             "TypeScript",
             tidy("tests/script-guests/typescript/tidy/tidy.ts"),
         ),
         (
             "`require-tags`, Python with no SDK",
-            pinned("target/modifiers/require-tags.wasm") + "attach = ['load_*.tags']\nmay = ['deny']\nconfig.keys = ['env']",
+            pinned("target/modifiers/require-tags.wasm")
+                + "attach = ['load_*.tags']\nmay = ['deny']\nconfig.keys = ['env']",
         ),
         (
             "`protect`, JavaScript with no SDK",
