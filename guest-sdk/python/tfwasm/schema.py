@@ -8,7 +8,7 @@ from typing import Any
 
 from . import _host as host
 from .errors import Place, steps
-from .values import UNKNOWN, dumps, loads
+from .values import UNKNOWN, decode, encode
 
 type Node = dict[str, Any]
 """A node as `describe` returns it."""
@@ -32,10 +32,10 @@ class Schema:
         return self.convert(data)
 
     def decode(self, value: bytes) -> Any:
-        return self.from_data(loads(host.ask(host.json.to_json, value, self.type_json)))
+        return self.from_data(decode(value, self.type_json))
 
     def encode(self, value: object) -> bytes:
-        return host.ask(host.json.from_json, dumps(value), self.type_json)
+        return encode(value, self.type_json)
 
     def path_to(self, place: Place) -> list[host.types.Step]:
         path, _ = host.ask(host.json.locate, self.type_json, steps(place))

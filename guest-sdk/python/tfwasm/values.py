@@ -53,13 +53,22 @@ def dumps(value: object) -> str:
     return _ENCODER.encode(value)
 
 
+def decode(value: bytes, type_json: str) -> Any:
+    """Reads the host's encoding of a value of a Terraform type."""
+    return loads(host.ask(host.json.to_json, value, type_json.encode()))
+
+
+def encode(value: object, type_json: str) -> bytes:
+    return host.ask(host.json.from_json, dumps(value).encode(), type_json.encode())
+
+
 def loads_plain(text: str) -> Any:
     """Reads ordinary JSON. A number that a float cannot hold is a `Decimal`."""
     return loads(host.ask(host.json.from_plain, text))
 
 
 def dumps_plain(value: object) -> str:
-    return host.ask(host.json.to_plain, dumps(value))
+    return host.ask(host.json.to_plain, dumps(value).encode())
 
 
 def _without_marks(data: Any) -> Any:

@@ -12,9 +12,9 @@ declare module "tfwasm:plugin/types" {
 
 declare module "tfwasm:plugin/json" {
   import type { Step } from "tfwasm:plugin/types";
-  export function toJson(value: Uint8Array, valueType: string): string;
-  export function fromJson(json: string, valueType: string): Uint8Array;
-  export function toPlain(json: string): string;
+  export function toJson(value: Uint8Array, valueType: Uint8Array): string;
+  export function fromJson(json: Uint8Array, valueType: Uint8Array): Uint8Array;
+  export function toPlain(json: Uint8Array): string;
   export function fromPlain(text: string): string;
   export function locate(valueType: string, steps: string[]): [Step[], string];
 }

@@ -3,7 +3,7 @@
 import type { Step } from "tfwasm:plugin/types";
 import { steps, type Place } from "./errors.ts";
 import { ask, json } from "./host.ts";
-import { UNKNOWN, parse, stringify, type Unknown } from "./values.ts";
+import { UNKNOWN, decode, encode, type Unknown } from "./values.ts";
 
 /** A node as `describe` returns it. */
 export type Node = Record<string, unknown>;
@@ -202,11 +202,11 @@ export class Schema<T, P = T> {
   }
 
   decode(value: Uint8Array): T {
-    return this.fromData(parse(ask(json.toJson, value, this.type)));
+    return this.fromData(decode(value, this.type));
   }
 
   encode(value: unknown): Uint8Array {
-    return ask(json.fromJson, stringify(value), this.type);
+    return encode(value, this.type);
   }
 
   pathTo(place: Place): Step[] {

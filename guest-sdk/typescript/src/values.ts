@@ -4,6 +4,7 @@ import { ask, json } from "./host.ts";
 
 const MARK = "\0tfwasm:";
 const MARK_IN_JSON = "\\u0000tfwasm:";
+const UTF8 = new TextEncoder();
 
 /** A value that only the apply will tell. It is never `null`. */
 export const UNKNOWN: unique symbol = Symbol("unknown");
@@ -45,12 +46,21 @@ export function stringify(value: unknown): string {
   return JSON.stringify(value ?? null, withMark);
 }
 
+/** Reads the host's encoding of a value of a Terraform type. */
+export function decode(value: Uint8Array, type: string): unknown {
+  return parse(ask(json.toJson, value, UTF8.encode(type)));
+}
+
+export function encode(value: unknown, type: string): Uint8Array {
+  return ask(json.fromJson, UTF8.encode(stringify(value)), UTF8.encode(type));
+}
+
 export function parsePlain(text: string): unknown {
   return parse(ask(json.fromPlain, text));
 }
 
 export function stringifyPlain(value: unknown): string {
-  return ask(json.toPlain, stringify(value));
+  return ask(json.toPlain, UTF8.encode(stringify(value)));
 }
 
 function withoutMark(_: string, value: unknown): unknown {

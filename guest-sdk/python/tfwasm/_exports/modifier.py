@@ -13,7 +13,7 @@ from .._host import ask
 from ..errors import Place, steps
 from ..kinds import overrides
 from ..modifier import Action, Modifier, Target
-from ..values import dumps, dumps_plain, loads
+from ..values import decode, dumps_plain, encode
 from .failures import explain
 
 _ACTIONS: list[Action] = ["no-op", "create", "update", "replace", "delete"]
@@ -29,7 +29,7 @@ def serve(model: type[Modifier]) -> None:
 def run[T](target: wit.Target, work: Callable[[Modifier, Target], T]) -> T:
     try:
         values = (target.config, target.prior, target.planned)
-        config, prior, planned = (loads(ask(json.to_json, value, target.value_type)) for value in values)
+        config, prior, planned = (decode(value, target.value_type) for value in values)
         settings = model_schema(_modifier).decode(target.settings)
         return work(settings, Target(target.resource_type, target.attribute, config, prior, planned))
     except (Exception, SystemExit) as exception:  # noqa: BLE001
@@ -38,7 +38,7 @@ def run[T](target: wit.Target, work: Callable[[Modifier, Target], T]) -> T:
 
 def value_at(target: wit.Target, place: Place, value: Any) -> tuple[list[types.Step], bytes]:
     path, value_type = ask(json.locate, target.value_type, steps(place))
-    return path, ask(json.from_json, dumps(value), value_type)
+    return path, encode(value, value_type)
 
 
 def _edit(edit: modifier.Edit, target: wit.Target) -> wit.Edit:

@@ -4,7 +4,7 @@ import type { Step } from "tfwasm:plugin/types";
 import { steps, type Place } from "../errors.ts";
 import { ask, json } from "../host.ts";
 import type { Action, Edit, Modifier, Target } from "../modifier.ts";
-import { parse, stringify, stringifyPlain } from "../values.ts";
+import { decode, encode, stringifyPlain } from "../values.ts";
 import { explain } from "./failures.ts";
 
 interface RawTarget {
@@ -20,14 +20,13 @@ interface RawTarget {
 /** What it throws is the export's error. */
 function run<T>(modifier: Modifier, raw: RawTarget, work: (target: Target, settings: unknown) => T): T {
   try {
-    const decode = (value: Uint8Array): unknown => parse(ask(json.toJson, value, raw.valueType));
-    const { resourceType, attribute } = raw;
+    const { resourceType, attribute, valueType } = raw;
     const target = {
       resourceType,
       attribute,
-      config: decode(raw.config),
-      prior: decode(raw.prior),
-      planned: decode(raw.planned),
+      config: decode(raw.config, valueType),
+      prior: decode(raw.prior, valueType),
+      planned: decode(raw.planned, valueType),
     };
     return work(target, modifier.settings.decode(raw.settings));
   } catch (error) {
@@ -38,7 +37,7 @@ function run<T>(modifier: Modifier, raw: RawTarget, work: (target: Target, setti
 
 function valueAt(target: RawTarget, place: Place = [], value: unknown = null): { path: Step[]; value: Uint8Array } {
   const [path, valueType] = ask(json.locate, target.valueType, steps(place));
-  return { path, value: ask(json.fromJson, stringify(value), valueType) };
+  return { path, value: encode(value, valueType) };
 }
 
 function lowerEdit(target: RawTarget, edit: Edit): object {

@@ -176,8 +176,7 @@ fn describe(folder: &Path, sha256: &str, name: &str, limits: Limits) -> Result<(
         unsafe_code,
         reason = "the code was just compiled, into a private folder"
     )]
-    let component =
-        unsafe { Component::new(name, sha256, wasm, precompiled, limits) };
+    let component = unsafe { Component::new(name, sha256, wasm, precompiled, limits) };
     let runtime = tokio::runtime::Builder::new_current_thread()
         .enable_all()
         .build()?;

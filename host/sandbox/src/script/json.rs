@@ -3,7 +3,10 @@
 use crate::{
     bindings::{
         path_out,
-        tfwasm::plugin::{json::Host, types},
+        tfwasm::plugin::{
+            json::{Host, Utf8},
+            types,
+        },
     },
     instance::InstanceData,
 };
@@ -15,28 +18,25 @@ use tfwasm_wit::{
 type Answer<T> = wasmtime::Result<Result<T, String>>;
 
 impl Host for InstanceData {
-    fn to_json(&mut self, value: Vec<u8>, value_type: String) -> Answer<String> {
-        let decode = || {
-            msgpack::decode_with(
-                &value,
-                &Type::from_json(value_type.as_bytes())?,
-                Strays::Ignore,
-            )
-        };
+    fn to_json(&mut self, value: Vec<u8>, value_type: Utf8) -> Answer<String> {
+        let decode =
+            || msgpack::decode_with(&value, &Type::from_json(&value_type)?, Strays::Ignore);
         Ok(decode()
             .map_err(|error| error.to_string())
             .and_then(|value| marked::encode(&value)))
     }
 
-    fn from_json(&mut self, json: String, value_type: String) -> Answer<Vec<u8>> {
-        let typed = |value: Value| value.convert(&Type::from_json(value_type.as_bytes())?);
+    fn from_json(&mut self, json: Utf8, value_type: Utf8) -> Answer<Vec<u8>> {
+        let json = String::from_utf8(json)?;
+        let typed = |value: Value| value.convert(&Type::from_json(&value_type)?);
         Ok(marked::decode(&json).and_then(|value| match typed(value) {
             Ok(value) => Ok(msgpack::encode(&value)),
             Err(error) => Err(format!("This value does not fit its schema: {error}")),
         }))
     }
 
-    fn to_plain(&mut self, json: String) -> Answer<String> {
+    fn to_plain(&mut self, json: Utf8) -> Answer<String> {
+        let json = String::from_utf8(json)?;
         let write = |value| {
             serde_json::to_string(&value)
                 .map_err(|_| "A value that is not known yet cannot be JSON".into())
