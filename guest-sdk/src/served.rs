@@ -17,6 +17,7 @@ struct Served {
     /// A `TypeId` would need `'static`, which the callers of `Request::call` do not promise.
     model: &'static str,
     ty: fn() -> Type,
+    json_shape: fn() -> json::JsonShape,
     secret_keys: fn() -> Vec<String>,
     with_stand_ins: fn(&Value) -> Option<Value>,
     /// Null unless the object has a state.
@@ -35,6 +36,7 @@ pub fn serve<M: Model, T>(state: Value, operation: impl FnOnce() -> T) -> T {
     SERVED.set(Some(Served {
         model: type_name::<M>(),
         ty: M::ty,
+        json_shape: M::json_shape,
         secret_keys: json::secret_keys::<M>,
         with_stand_ins: with_stand_ins::<M>,
         state,
@@ -61,6 +63,12 @@ pub fn is(model: &str) -> bool {
 pub fn secret_keys() -> Vec<String> {
     let list = SERVED.with_borrow(|served| served.as_ref().map(|served| served.secret_keys));
     list.map_or_else(Vec::new, |list| list())
+}
+
+/// What the API calls the attribute `id`.
+pub fn id_key() -> Option<String> {
+    let json_shape = SERVED.with_borrow(|served| Some(served.as_ref()?.json_shape))?;
+    Some(json_shape().json_name("id").into())
 }
 
 /// The model as a value. If it is the stored state, then without the blanks that stand for what it has no room for.

@@ -136,7 +136,7 @@ impl JsonShape {
     }
 
     /// What the API calls this attribute or variant.
-    pub(super) fn json_name<'a>(&'a self, name: &'a str) -> &'a str {
+    pub(crate) fn json_name<'a>(&'a self, name: &'a str) -> &'a str {
         self.find_member(name)
             .and_then(|member| member.json_name.as_deref())
             .unwrap_or(name)

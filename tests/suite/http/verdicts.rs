@@ -243,6 +243,16 @@ fn an_object_that_cannot_be_fetched_is_named_and_kept() {
         .lacks(NOTE);
 }
 
+#[test]
+fn the_id_in_a_location_is_kept_whatever_the_api_calls_it() {
+    let api = Mock::start(|_| redirect(201, "/tickets/19"));
+    let config = provider(&api.url, "") + r#"resource "web_ticket" "it" {}"#;
+    let tf = web();
+    let outcome = tf.config(config).run(&APPLY);
+    assert!(!outcome.status.success());
+    outcome.has("web_ticket.it.id", "19");
+}
+
 const DISK: &str = r#"resource "web_disk" "it" { bytes = 1 }"#;
 
 fn disks_that_appear_after(misses: usize) -> Mock {

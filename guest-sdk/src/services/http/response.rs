@@ -1,5 +1,5 @@
 use super::reply;
-use crate::{Error, Result};
+use crate::{Error, Result, served};
 use percent_encoding::percent_decode_str;
 use serde::de::DeserializeOwned;
 use serde_json::json;
@@ -85,8 +85,10 @@ impl Response {
     /// For an object that was made and is not in the reply. If `T` is the resource being created, reading the ID as a
     /// reply to the write has the host checkpoint it.
     fn save_created_id<T: DeserializeOwned>(&self) {
-        if let Some(id) = self.header("tfwasm-created-id") {
-            let object = json!({ "id": percent_decode_str(id).decode_utf8_lossy() });
+        if let Some(id) = self.header("tfwasm-created-id")
+            && let Some(key) = served::id_key()
+        {
+            let object = json!({ key: percent_decode_str(id).decode_utf8_lossy() });
             _ = reply::decode::<T>(object.to_string().as_bytes(), true, &self.label);
         }
     }

@@ -37,6 +37,7 @@ fn api(cx: &Context) -> Result<http::Client> {
 provider!(|provider| provider
     .config::<Config>()
     .resource::<resources::Note>("web_note")
+    .resource::<resources::Ticket>("web_ticket")
     .resource::<resources::Disk>("web_disk")
     .resource::<resources::Token>("web_token")
     .data_source::<probe::Probe>("web_probe"));

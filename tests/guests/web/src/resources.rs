@@ -33,6 +33,20 @@ impl Resource for Note {
 
 #[derive(Model)]
 #[tf(json)]
+pub struct Ticket {
+    #[tf(keep_state, json(rename = "uid"))]
+    id: Computed<String>,
+}
+
+#[define]
+impl Resource for Ticket {
+    fn create(self, cx: &Context) -> Result<Self> {
+        api(cx)?.post("/tickets").json(&self).call()
+    }
+}
+
+#[derive(Model)]
+#[tf(json)]
 pub struct Disk {
     #[tf(keep_state)]
     id: Computed<String>,
