@@ -5,7 +5,7 @@ import type { Eventually } from "./hooks.ts";
 import { ask, call, services } from "./host.ts";
 import type { AnySchema, Planned, State } from "./schema.ts";
 import { dynamic } from "./types.ts";
-import { parse, parsePlain, stringifyPlain, type Data } from "./values.ts";
+import { UTF8, parse, parsePlain, stringifyPlain, type Data } from "./values.ts";
 
 export const DYNAMIC = dynamic();
 
@@ -128,7 +128,7 @@ export class Context<S extends AnySchema = AnySchema> {
         return parsePlain(new TextDecoder().decode(stored)) as T;
       }
       const made = await make();
-      services.cache(key, new TextEncoder().encode(stringifyPlain(made)), whole(milliseconds));
+      services.cache(key, UTF8.encode(stringifyPlain(made)), whole(milliseconds));
       return made;
     });
   }

@@ -5,7 +5,7 @@ import { ProviderError } from "./errors.ts";
 import { NoReply } from "./fetch.ts";
 import { api, ask, call, services, tls } from "./host.ts";
 import type { AnySchema, Planned, State } from "./schema.ts";
-import { parse, stringify, stringifyPlain, type Data } from "./values.ts";
+import { UTF8, parse, stringify, stringifyPlain, type Data } from "./values.ts";
 
 /** A path below the client's URL as it is written, or its segments, each of which is escaped: `["things", id]`. */
 export type Location = string | readonly (string | number | bigint)[];
@@ -17,7 +17,7 @@ export function requestBody(planned: object, prior?: object): Record<string, Dat
 
 /** The object being served, from what another API client returned. `written` says that a write returned it. */
 export function fromData<S extends AnySchema>(schema: S, data: unknown, { written }: { written: boolean }): State<S> {
-  const body = new TextEncoder().encode(stringifyPlain(data));
+  const body = UTF8.encode(stringifyPlain(data));
   return new Reply(200, [["tfwasm-request", written ? "POST" : "GET"]], body).object(schema);
 }
 
@@ -124,7 +124,7 @@ export class Client {
     }
     if (basic) {
       call.addSecret(basic[1]);
-      this.#authorize("Basic", btoa(String.fromCharCode(...new TextEncoder().encode(basic.join(":")))));
+      this.#authorize("Basic", btoa(String.fromCharCode(...UTF8.encode(basic.join(":")))));
     }
     if (retries !== undefined) {
       this.#headers["tfwasm-retries"] = String(retries);

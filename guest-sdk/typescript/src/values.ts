@@ -4,7 +4,8 @@ import { ask, json } from "./host.ts";
 
 const MARK = "\0tfwasm:";
 const MARK_IN_JSON = "\\u0000tfwasm:";
-const UTF8 = new TextEncoder();
+
+export const UTF8 = new TextEncoder();
 
 /** A value that only the apply will tell. It is never `null`. */
 export const UNKNOWN: unique symbol = Symbol("unknown");

@@ -5,7 +5,7 @@ import type { Place } from "../errors.ts";
 import type { Plan } from "../hooks.ts";
 import { allHooks, type Hook } from "../registry.ts";
 import type { AnySchema } from "../schema.ts";
-import { stringify, stringifyPlain } from "../values.ts";
+import { UTF8, stringify, stringifyPlain } from "../values.ts";
 import { guarded } from "./provider.ts";
 
 export { allHooks };
@@ -52,6 +52,5 @@ export const hooks = {
   default: (hook: Reference) => run(hook, [], (value, schema) => schema.encode(value)),
   modify,
   compare: (hook: Reference, old: Uint8Array, next: Uint8Array) => run(hook, [old, next], Boolean),
-  key: (hook: Reference, subject: Uint8Array) =>
-    run(hook, [subject], (key) => new TextEncoder().encode(stringifyPlain(key))),
+  key: (hook: Reference, subject: Uint8Array) => run(hook, [subject], (key) => UTF8.encode(stringifyPlain(key))),
 };
